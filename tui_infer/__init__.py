@@ -1,0 +1,23 @@
+"""A terminal tutor and calculator for the theory of statistical inference."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tui_infer.errors import UserError
+
+if TYPE_CHECKING:
+    from tui_infer.report.model import Report
+
+__version__ = "0.1.0"
+__all__ = ["UserError", "__version__", "calculate"]
+
+
+def calculate(name: str, /, **fields: object) -> Report:
+    """Run a calculator, as in `calculate("normal-mean", y=[1.2, 2.4, 1.3]).values["upper"]`.
+
+    Bad input raises `UserError`.
+    """
+    from tui_infer.calculators import find_calculator
+
+    return find_calculator(name).run({key.replace("_", "-"): value for key, value in fields.items()})

@@ -1,0 +1,1 @@
+"""The statistics: arrays and functions in, frozen results out."""

@@ -1,0 +1,46 @@
+"""What a user should be told, as opposed to a fault in the program."""
+
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 40
+_LONGEST_LIST = 30
+
+
+class UserError(ValueError):
+    """A problem that the user can mend. `field` names the input that it concerns, if there is one."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}" if self.field else self.message
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in text)
+
+
+def quoted(value: object) -> str:
+    """A user's value, made short and safe enough to put in a message."""
+    text = str(value)
+    return f"'{printable(text[:_LONGEST_QUOTE])}{'…' if len(text) > _LONGEST_QUOTE else ''}'"
+
+
+def unknown(kind: str, name: str, known: Iterable[str], field: str | None = None) -> UserError:
+    """The error for a name that is not among `known`: it suggests the nearest, and lists them."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    nearest = get_close_matches(name[:_LONGEST_QUOTE], names, n=1)
+    message = f"there is no {kind} {quoted(name)}."
+    if nearest:
+        message += f" Did you mean {quoted(nearest[0])}?"
+    if names:
+        listed = ", ".join(printable(each[:_LONGEST_QUOTE]) for each in names[:_LONGEST_LIST])
+        message += f" Choose from: {listed}{', …' if len(names) > _LONGEST_LIST else '.'}"
+    return UserError(message, field)

@@ -1,0 +1,1 @@
+"""Typed text and files, read as values."""
