@@ -1,0 +1,110 @@
+"""An orthonormal basis for the columns of a model matrix, whatever their units and origin."""
+
+import math
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+
+_EPSILON = sys.float_info.epsilon
+_DATA_ROUNDING = 3e-15  # spreadsheets write 15 significant figures
+_MILD = 1e3  # the most cancellation that plain arithmetic is trusted with
+_SLIGHT = 8.0  # and the most that leaves the columns orthonormal after one pass
+_GRID = 2.0**21  # products of numbers of this many bits add up without rounding
+
+
+@dataclass(frozen=True)
+class Basis:
+    """`q` is `matrix[:, kept] @ to_coefficients`, and its columns are orthonormal.
+
+    So coordinates z in the basis are the coefficients `to_coefficients @ z` of the kept columns. That map is upper
+    triangular: the first k columns of `q` span the first k kept columns.
+    """
+
+    q: Array
+    kept: tuple[int, ...]
+    aliased: tuple[int, ...]
+    to_coefficients: Array
+
+
+def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
+    """The basis of a finite matrix, whose entries are right to a relative error of `rounding`.
+
+    A column is aliased if the columns before it explain all of it but what rounding could have put there.
+    """
+    rows, width = matrix.shape
+    columns = np.array(matrix.T, dtype=float, order="C")
+    # Powers of two change the units without rounding, and keep squares from overflowing.
+    largest = np.maximum(columns.max(axis=1, initial=0), -columns.min(axis=1, initial=0))
+    units = np.ldexp(1.0, -np.maximum(np.frexp(largest)[1], -1000))
+    columns *= units[:, None]
+    origins = _centre(columns)
+    gram = columns @ columns.T
+    spreads = np.sqrt(gram.diagonal())
+    noise = rounding * (spreads + math.sqrt(rows) * np.abs(origins)) + 4 * _EPSILON * math.sqrt(rows) * spreads
+
+    kept, inverse = list(range(width)), _inverse_root(gram)
+    if inverse is None or (noise @ np.abs(inverse) >= 1).any():
+        kept, inverse = _independent(np.linalg.qr(columns.T, mode="r"), noise)
+    cancellation = (spreads[kept] @ np.abs(inverse)).max(initial=0)
+    to_coefficients = inverse.copy()
+    if origins.any():
+        to_coefficients[0] -= origins[kept] @ inverse / columns[0, 0]
+
+    if cancellation > _MILD:
+        q = _precise_product(matrix[:, kept] * units[kept], to_coefficients)
+    else:
+        q = (inverse.T @ (columns if len(kept) == width else columns[kept])).T
+    if cancellation > _SLIGHT:
+        polish = np.linalg.inv(np.linalg.cholesky(q.T @ q).T)
+        q, to_coefficients = (polish.T @ q.T).T, to_coefficients @ polish
+    aliased = tuple(sorted(set(range(width)).difference(kept)))
+    return Basis(q, tuple(kept), aliased, units[kept, None] * to_coefficients)
+
+
+def _centre(columns: Array) -> Array:
+    """If the first column is an intercept, take their means from the others, in place. Returns what was taken."""
+    if not columns.size or columns[0, 0] == 0 or (columns[0] != columns[0, 0]).any():
+        return np.zeros(len(columns))
+    origins = columns.sum(axis=1) / columns.shape[1]
+    origins[0] = 0
+    columns -= origins[:, None]
+    return origins
+
+
+def _inverse_root(gram: Array) -> Array | None:
+    """R⁻¹ where RᵀR is `gram`: the quick way, for columns far enough from collinear to bear being squared."""
+    try:
+        inverse = np.linalg.inv(np.linalg.cholesky(gram).T)
+    except np.linalg.LinAlgError:
+        return None
+    return inverse if (np.sqrt(gram.diagonal()) @ np.abs(inverse) < _MILD).all() else None
+
+
+def _independent(triangle: Array, noise: Array) -> tuple[list[int], Array]:
+    """Gram–Schmidt on the columns of `triangle`, passing over those that add only noise: the rest, and their R⁻¹."""
+    height, width = triangle.shape
+    found, inverse = np.zeros((height, height)), np.zeros((height, height))
+    kept: list[int] = []
+    for index in range(width):
+        rank = len(kept)
+        if rank == height:
+            break
+        left, along = triangle[:, index], np.zeros(rank)
+        for _ in range(2):  # the second pass takes out what rounding left of the first
+            part = found[:rank] @ left
+            left, along = left - part @ found[:rank], along + part
+        multiples, length = inverse[:rank, :rank] @ along, math.sqrt(left @ left)
+        if length > noise[index] + noise[kept] @ np.abs(multiples):
+            found[rank], inverse[:rank, rank], inverse[rank, rank] = left / length, -multiples / length, 1 / length
+            kept.append(index)
+    return kept, inverse[: len(kept), : len(kept)]
+
+
+def _precise_product(left: Array, right: Array) -> Array:
+    """`left @ right` with six more digits than usual (Ozaki's splitting). No entry of `left` may exceed 1."""
+    step = np.ldexp(1 / _GRID, np.frexp(np.abs(right).max(axis=0))[1])
+    left_head, right_head = np.rint(left * _GRID) / _GRID, np.rint(right / step) * step
+    return left_head @ right_head + (left_head @ (right - right_head) + (left - left_head) @ right)
