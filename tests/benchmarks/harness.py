@@ -1,0 +1,50 @@
+"""Timing ours beside a peer or a floor, in one run.
+
+A module of `jobs` has a function `rows()` that yields a Row for each job.
+"""
+
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    job: str
+    ours: float
+    peer: str = ""
+    theirs: float | None = None  # None if there is no peer, or it is not installed
+    target: float | None = 0.5  # the most that ours/theirs should be
+    unit: str = "s"
+
+
+def best_time(work, budget=1.0):
+    """The shortest of repeated runs, in seconds: other load on the machine can only lengthen one."""
+    times = []
+    while len(times) < 2 or (sum(times) < budget and len(times) < 500):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def r_time(setup, work, budget=1.0):
+    """`best_time` for R code, or None without R or a package that `setup` loads."""
+    if not shutil.which("Rscript"):
+        return None
+    script = f"""
+        suppressMessages({{ {setup} }})
+        work <- function() suppressMessages(suppressWarnings({{ {work} }}))
+        times <- c()
+        while (length(times) < 2 || (sum(times) < {budget} && length(times) < 500)) {{
+            start <- Sys.time(); work(); times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+        }}
+        cat("\\n", min(times))
+    """
+    run = subprocess.run(["Rscript", "-"], input=script, capture_output=True, text=True)
+    if "there is no package" in run.stderr:
+        return None
+    if run.returncode:
+        raise RuntimeError(run.stderr)
+    return float(run.stdout.split()[-1])

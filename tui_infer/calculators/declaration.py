@@ -1,0 +1,92 @@
+"""A calculator is declared once, as fields and a function. Its form, command, help and Python call follow from that."""
+
+import inspect
+import shlex
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_infer.errors import unknown
+from tui_infer.inputs.fields import Field, Reading
+from tui_infer.report.model import Report, rows_left_out
+
+Function = Callable[..., Report | Iterator[Report]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Fields in, Report out: what calculators and lessons' experiments have in common.
+
+    The function takes the fields by name, with `_` for `-`. A long one yields successive Reports instead of returning.
+    """
+
+    name: str
+    fields: Sequence[Field]
+    function: Function
+
+    def run(self, given: Mapping[str, object]) -> Report:
+        return deque(self.stream(given), maxlen=1)[0]
+
+    def stream(self, given: Mapping[str, object]) -> Iterator[Report]:
+        """Each report as it is ready. To cancel the job, stop asking."""
+        reading = Reading()
+        reports = self._reports(self._arguments(given, reading))
+        dropped = [notice for name, count in reading.left_out.items() for notice in rows_left_out(count, name)]
+        while True:
+            # Infinite and undefined results are reported as such, so NumPy need not warn of them.
+            with np.errstate(all="ignore"):
+                report = next(reports, None)
+            if report is None:
+                return
+            yield replace(report, warnings=[*report.warnings, *dropped]) if dropped else report
+
+    def _arguments(self, given: Mapping[str, object], reading: Reading) -> dict[str, object]:
+        names = [field.name for field in self.fields]
+        for name in given:
+            if name not in names:
+                raise unknown("field", name, names)
+        values = {field.name.replace("-", "_"): field.read(given.get(field.name), reading) for field in self.fields}
+        if not self._takes_data:
+            values.pop("data", None)
+        return values
+
+    def _reports(self, arguments: Mapping[str, object]) -> Iterator[Report]:
+        result = self.function(**arguments)
+        yield from [result] if isinstance(result, Report) else result
+
+    @cached_property
+    def _takes_data(self) -> bool:
+        return "data" in inspect.signature(self.function).parameters
+
+
+@dataclass(frozen=True)
+class Calculator(Tool):
+    example: Mapping[str, str]
+    lesson: str
+    notes: str
+
+    def command(self, given: Mapping[str, str]) -> str:
+        """The shell command that repeats a form's calculation."""
+        words = ["tui-infer", "calc", self.name]
+        for field in self.fields:
+            text = given.get(field.name, "")
+            if text.strip() and text != field.start:
+                words += [f"--{field.name}", text]
+        return shlex.join(words)
+
+
+def calculator(*fields: Field, example: Mapping[str, str], lesson: str, notes: str) -> Callable[[Function], Calculator]:
+    """Declare the calculator of a module in `catalogue`, whose docstring's first line says what it is for.
+
+    A `Data` field comes before those that may name its columns. `example` is a worked example, as typed; `lesson` is
+    the id of the lesson that teaches the method; `notes` gives the method and its limits, in Markdown.
+    """
+
+    def declare(function: Function) -> Calculator:
+        name = function.__module__.rpartition(".")[2].replace("_", "-")
+        return Calculator(name, fields, function, example, lesson, inspect.cleandoc(notes))
+
+    return declare

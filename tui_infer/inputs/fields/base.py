@@ -1,0 +1,67 @@
+"""What all fields have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, ClassVar
+
+from tui_infer.errors import UserError
+
+if TYPE_CHECKING:
+    from tui_infer.inputs.tables import DataTable
+
+
+@dataclass
+class Reading:
+    """What the fields of one form share while they are read."""
+
+    data: DataTable | None = None
+    left_out: dict[str, int] = field(default_factory=dict)  # missing values dropped, by field
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field left blank takes its `default`; failing that it is None if `optional`, and otherwise an error."""
+
+    name: str
+    help: str = ""
+    _: KW_ONLY
+    default: str | float | None = None
+    optional: bool = False
+    label: str = ""  # shown in a form in place of the name, as "σ" for "sigma"
+
+    metavar: ClassVar[str] = "TEXT"
+
+    @property
+    def start(self) -> str:
+        """The default, as it would be typed."""
+        return "" if self.default is None else str(self.default)
+
+    def read(self, given: object, reading: Reading) -> object:
+        try:
+            if is_blank(given):
+                return self.blank(reading) if self.default is None else self.convert(self.default, reading)
+            return self.convert(given, reading)
+        except UserError as error:
+            raise UserError(error.message, self.name) from None
+
+    def blank(self, reading: Reading) -> object:
+        if self.optional:
+            return None
+        raise UserError(f"this is needed: give {self.help or 'a value'}.")
+
+    def convert(self, given: object, reading: Reading) -> object:
+        raise NotImplementedError
+
+    def stepped(self, text: str, direction: int) -> str | None:
+        """The text after an arrow key (`direction` is 1 or −1), or None if this field does not step."""
+        return None
+
+    def extremes(self) -> Sequence[str]:
+        """The values at the field's limits, at which `tui-infer check` runs an experiment."""
+        return ()
+
+
+def is_blank(given: object) -> bool:
+    return given is None or (isinstance(given, str) and (not given or given.isspace()))

@@ -1,0 +1,165 @@
+"""Fields that hold data: tables, their columns, lists, grids and named values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from tui_infer.core.arrays import Array, Mask
+from tui_infer.errors import UserError, quoted
+from tui_infer.inputs.fields.base import Field, Reading
+from tui_infer.inputs.typed import read_assignments, read_number, read_numbers, read_rows
+
+if TYPE_CHECKING:
+    from tui_infer.inputs.tables import DataTable
+
+
+@dataclass(frozen=True)
+class Data(Field):
+    """A table whose columns the later fields may name. The function gets it only if it has a parameter for it."""
+
+    name: str = "data"
+    help: str = "a file, a bundled data set's name or a pasted table"
+
+    metavar: ClassVar[str] = "FILE"
+
+    def convert(self, given: object, reading: Reading) -> DataTable:
+        from tui_infer.inputs.tables import read_table
+
+        reading.data = read_table(given)
+        return reading.data
+
+
+@dataclass(frozen=True)
+class Column(Field):
+    """The name of one of the data's columns."""
+
+    metavar: ClassVar[str] = "COLUMN"
+
+    def convert(self, given: object, reading: Reading) -> str:
+        if reading.data is None:
+            raise UserError(f"{quoted(given)} names a column, so give the data too.")
+        return reading.data.resolve(str(given).strip())
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Values(Field):
+    low: float = -math.inf
+    high: float = math.inf
+    strict: bool = False  # whether `low` and `high` themselves are ruled out
+    whole: bool = False
+
+    def checked(self, values: Array) -> Array:
+        too_low = values <= self.low if self.strict else values < self.low
+        too_high = values >= self.high if self.strict else values > self.high
+        _refuse(values, np.isinf(values), "finite")
+        _refuse(values, too_low, f"{'above' if self.strict else 'at least'} {self.low:.15g}")
+        _refuse(values, too_high, f"{'below' if self.strict else 'at most'} {self.high:.15g}")
+        if self.whole:
+            _refuse(values, np.floor(values) < values, "a whole number")
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(_Values):
+    """A list of numbers, or a column of the data.
+
+    Missing values are dropped and counted, unless `keep_missing` leaves them as NaN for a function that pairs lists.
+    """
+
+    at_least: int = 1
+    at_most: int | None = None
+    keep_missing: bool = False
+
+    metavar: ClassVar[str] = "LIST"
+
+    def blank(self, reading: Reading) -> object:
+        if not self.optional and reading.data is not None and len(reading.data.names) == 1:
+            return self.convert(reading.data.names[0], reading)
+        return super().blank(reading)
+
+    def convert(self, given: object, reading: Reading) -> Array:
+        values = self.checked(_listed(given, reading.data) if isinstance(given, str) else _array(given, 1))
+        missing = np.isnan(values)
+        count = values.size - int(np.count_nonzero(missing))
+        if count < self.at_least:
+            raise UserError(f"give at least {self.at_least} value{'s' * (self.at_least > 1)}; found {count}.")
+        if self.at_most is not None and count > self.at_most:
+            raise UserError(f"give at most {self.at_most:,} values; found {count:,}.")
+        if self.keep_missing or count == values.size:
+            return values
+        reading.left_out[self.name] = values.size - count
+        return values[~missing]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid(_Values):
+    """Rows of numbers. `rows` and `columns` label a form's grid, and fix the shape where they are given."""
+
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+
+    metavar: ClassVar[str] = "ROWS"
+
+    def convert(self, given: object, reading: Reading) -> Array:
+        cells = read_rows(given) if isinstance(given, str) else _array(given, 2)
+        shape = (len(self.rows) or len(cells), len(self.columns) or cells[:1].size)
+        if self.rows and len(cells) == 1 and cells.size == math.prod(shape):
+            cells = cells.reshape(shape)
+        if not cells.size or cells[:1].size != shape[1] or len(cells) != shape[0]:
+            rows = f"{len(self.rows)} rows" if self.rows else "rows"
+            found = f"{len(cells)} of {cells[:1].size}"
+            raise UserError(f"give {rows} of {shape[1] or 'some'} numbers, with ';' between rows; found {found}.")
+        if np.isnan(cells).any():
+            raise UserError("a cell is missing: give a number in each.")
+        return self.checked(cells.reshape(shape))
+
+
+@dataclass(frozen=True)
+class Assignments(Field):
+    """Named numbers, as `a=1, b=2` or a mapping. With `numeric=False` the values stay text."""
+
+    numeric: bool = True
+
+    metavar: ClassVar[str] = "NAME=VALUE,..."
+
+    def convert(self, given: object, reading: Reading) -> dict[str, float] | dict[str, str]:
+        if isinstance(given, Mapping):
+            texts = {str(name): str(value) for name, value in given.items()}
+        else:
+            texts = read_assignments(str(given))
+        return {name: read_number(text) for name, text in texts.items()} if self.numeric else texts
+
+
+def _listed(text: str, data: DataTable | None) -> Array:
+    """Typed numbers, or the column that the text names."""
+    name = text.strip()
+    if data is None or "\n" in name:
+        return read_numbers(text)
+    if data.has(name) or (name[0].isalpha() and not name.startswith(("NA ", "NA,", "c("))):
+        return data.numbers(data.resolve(name))
+    return read_numbers(text)
+
+
+def _array(given: object, dimensions: int) -> Array:
+    try:
+        values = np.asanyarray(given, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise UserError(f"{quoted(given)} is not {'a list' if dimensions == 1 else 'rows'} of numbers.") from None
+    if type(values) is not np.ndarray:
+        values = np.asarray(np.ma.filled(values, np.nan))  # a masked value is a missing one
+    if dimensions == 2:
+        return np.atleast_2d(values)
+    if values.size != max(values.shape, default=1):
+        raise UserError(f"give one list of numbers, not an array of shape {values.shape}.")
+    return values.ravel()
+
+
+def _refuse(values: Array, bad: Mask, wanted: str) -> None:
+    if bad.any():
+        first = int(bad.argmax())
+        raise UserError(f"value {first + 1} is {values.flat[first]:.15g}, but each must be {wanted}.")

@@ -1,0 +1,1 @@
+"""Results and plots as data, and their rendering as lines of text."""

@@ -1,0 +1,70 @@
+"""What a calculator or an experiment returns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, SupportsFloat, TypedDict
+
+if TYPE_CHECKING:
+    from tui_infer.report.plot import Plot
+
+Record = Mapping[str, float]
+Table = Mapping[str, Record]
+
+
+class Notice(TypedDict):
+    """A warning: a fixed `code` for programs and a `message` for people."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """A result. What is undefined is NaN.
+
+    `labels` gives the words to show for the key of a value, a table or a column, and for a row as "table/row". A key
+    with no label is shown as it is, and one labelled "" is left to JSON. The pair `lower` and `upper`, or `x_lower` and
+    `x_upper`, is shown as one interval under the label of the first.
+    """
+
+    summary: str
+    values: Record = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    warnings: Sequence[Notice] = ()
+    labels: Mapping[str, str] = field(default_factory=dict, repr=False)
+    notes: Sequence[str] = field(default=(), repr=False)
+    plots: Callable[[], Sequence[Plot]] = field(default=tuple, repr=False)  # called only when they are shown
+    progress: float = field(default=1.0, repr=False)  # the share done, in a long job's successive reports
+
+    def __post_init__(self) -> None:
+        tables = {name: {row: _floats(cells) for row, cells in table.items()} for name, table in self.tables.items()}
+        object.__setattr__(self, "values", _floats(self.values))
+        object.__setattr__(self, "tables", tables)
+        object.__setattr__(self, "warnings", list(self.warnings))
+
+    def to_json(self) -> str:
+        import json
+
+        tables = {name: {row: _spelt(cells) for row, cells in table.items()} for name, table in self.tables.items()}
+        document = {"summary": self.summary, "values": _spelt(self.values), "tables": tables, "warnings": self.warnings}
+        return json.dumps(document, indent=2)
+
+
+def rows_left_out(count: int, name: str = "") -> list[Notice]:
+    """The warning, if one is due, that counts the rows left out for missing values (of the field `name`)."""
+    if not count:
+        return []
+    rows = "1 row was" if count == 1 else f"{count:,} rows were"
+    return [Notice(code="missing", message=f"{rows} left out{f' of {name}' if name else ''} for missing values.")]
+
+
+def _floats(record: Mapping[str, SupportsFloat]) -> dict[str, float]:
+    return {key: float(value) for key, value in record.items()}
+
+
+def _spelt(record: Record) -> dict[str, float | str | None]:
+    """JSON has no infinity and no NaN."""
+    return {key: x if math.isfinite(x) else None if math.isnan(x) else str(x) for key, x in record.items()}
