@@ -1,0 +1,106 @@
+"""Trees to a flat list of NumPy operations, in which each distinct piece of work is done once."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui_infer.core.arrays import Array
+from tui_infer.errors import unknown
+from tui_infer.expressions.functions import FUNCTIONS, Operation
+from tui_infer.expressions.tree import Expression, walk
+
+_OPERATIONS: dict[str, Operation] = {
+    **{name: function.operation for name, function in FUNCTIONS.items()},
+    **{"neg": operator.neg, "/": operator.truediv, "^": operator.pow},
+}
+_NO_SLOT = -1
+_Step = tuple[Operation, int, int]
+
+
+def compile_together(expressions: Iterable[Expression]) -> Callable[[Mapping[str, ArrayLike]], list[Array]]:
+    """One function from symbols' values to the values of all the expressions.
+
+    The results have one shape, that of all their symbols broadcast together. They may share memory with each other
+    and with the values given, so copy one before changing it.
+    """
+    return _Program(list(expressions))
+
+
+class _Program:
+    def __init__(self, expressions: list[Expression]) -> None:
+        self._start: list[Array | np.float64 | None] = []
+        self._inputs: dict[str, int] = {}
+        self._targets: dict[_Step, int] = {}
+        self._slots: dict[Expression, int] = {}
+        with np.errstate(all="ignore"):
+            for node in walk(expressions):
+                self._slots[node] = self._place(node)
+        self._outputs = [self._slots[each] for each in expressions]
+        self._steps = self._schedule()
+
+    def __call__(self, values: Mapping[str, ArrayLike]) -> list[Array]:
+        slots = self._start.copy()
+        shape: tuple[int, ...] = ()
+        for name, slot in self._inputs.items():
+            if name not in values:
+                raise unknown("symbol", name, values)
+            given = np.asarray(values[name], dtype=float)
+            slots[slot] = given if given.ndim else given[()]  # arithmetic on a scalar is quicker than on a 0-d array
+            if given.ndim and given.shape != shape:
+                shape = np.broadcast_shapes(shape, given.shape) if shape else given.shape
+        with np.errstate(all="ignore"):
+            for operation, first, second, target, spent in self._steps:
+                slots[target] = operation(slots[first]) if second < 0 else operation(slots[first], slots[second])
+                for slot in spent:
+                    slots[slot] = None
+        results = [np.asarray(slots[slot]) for slot in self._outputs]
+        return [each if each.shape == shape else np.full(shape, each) for each in results]
+
+    def _place(self, node: Expression) -> int:
+        """The slot that will hold this node's value."""
+        if node.head == "number":
+            return self._new_slot(np.float64(node.value))
+        if node.head == "symbol":
+            return self._inputs.setdefault(node.name, self._new_slot(None))
+        slots = [self._slots[each] for each in node.operands]
+        if node.head == "+":
+            return reduce(self._add, node.operands[1:], slots[0])
+        if node.head == "*":
+            return reduce(self._multiply, slots)
+        if node.head == "^" and (exponent := node.operands[1].value) in (2, 3, 4):  # far quicker than pow
+            square = self._multiply(slots[0], slots[0])
+            return square if exponent == 2 else self._multiply(square, slots[0] if exponent == 3 else square)
+        return self._step(_OPERATIONS[node.head], *slots)
+
+    def _add(self, total: int, term: Expression) -> int:
+        if term.head == "neg":
+            return self._step(operator.sub, total, self._slots[term.operands[0]])
+        return self._step(operator.add, total, self._slots[term])
+
+    def _multiply(self, first: int, second: int) -> int:
+        return self._step(operator.mul, min(first, second), max(first, second))
+
+    def _step(self, operation: Operation, first: int, second: int = _NO_SLOT) -> int:
+        known = [self._start[slot] for slot in (first, second) if slot != _NO_SLOT]
+        if all(each is not None for each in known):
+            return self._new_slot(operation(*known))
+        if (operation, first, second) not in self._targets:
+            self._targets[operation, first, second] = self._new_slot(None)
+        return self._targets[operation, first, second]
+
+    def _new_slot(self, value: Array | np.float64 | None) -> int:
+        self._start.append(value)
+        return len(self._start) - 1
+
+    def _schedule(self) -> list[tuple[Operation, int, int, int, tuple[int, ...]]]:
+        """The steps that the results need, each with the slots it is the last to read: those are then let go."""
+        needed = {_NO_SLOT, *self._outputs}
+        steps = []
+        for (operation, first, second), target in reversed(self._targets.items()):
+            if target in needed:
+                steps.append((operation, first, second, target, tuple({first, second} - needed)))
+                needed |= {first, second}
+        return steps[::-1]

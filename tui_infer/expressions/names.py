@@ -1,0 +1,119 @@
+"""What a name means: a symbol, a constant, a function, or several of them run together."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from tui_infer.errors import UserError, quoted, unknown
+from tui_infer.expressions.functions import ALIASES, CONSTANTS, FUNCTIONS
+from tui_infer.expressions.spelling import GREEK, canonical, spelt_out
+
+_LONGEST_RUN = 60
+_BUILT_IN = {name: name for name in [*FUNCTIONS, *CONSTANTS]} | ALIASES
+_BUILT_IN_ANY_CASE = {name.lower(): meaning for name, meaning in _BUILT_IN.items()} | {"phi": "Phi"}
+_DIGITS = re.compile(r"\d+(\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    kind: Literal["symbol", "constant", "function", "number"]
+    text: str
+
+
+def _loose(name: str) -> str:
+    """A name without the underscores and dots that join its parts."""
+    return re.sub(r"(?<=[^._])[._](?=[^._])", "", spelt_out(name))
+
+
+def find_symbol(name: str, symbols: Collection[str]) -> str | None:
+    """The symbol that `name` spells: itself, or else the only one that differs just in spelling or case."""
+    names = Names(symbols)
+    return names.same_case(name) or names.any_case(name)
+
+
+def is_built_in(name: str) -> bool:
+    return _loose(name).lower() in _BUILT_IN_ANY_CASE
+
+
+class Names:
+    """The names in force in one expression. With no symbols declared (None), any name may be one."""
+
+    def __init__(self, symbols: Collection[str] | None) -> None:
+        self._free = symbols is None
+        self._symbols = dict.fromkeys(symbols or ())
+        self._by_spelling = _unique((_loose(name), name) for name in self._symbols)
+        self._by_letters = _unique((_loose(name).casefold(), name) for name in self._symbols)
+
+    def same_case(self, name: str) -> str | None:
+        return name if name in self._symbols else self._by_spelling.get(_loose(name))
+
+    def any_case(self, name: str) -> str | None:
+        return self._by_letters.get(_loose(name).casefold())
+
+    def quoted(self, name: str) -> Meaning:
+        """A name in backticks is one symbol."""
+        found = name if self._free else self.same_case(name) or self.any_case(name)
+        if found is None:
+            raise self._unknown(name)
+        return Meaning("symbol", found)
+
+    def read(self, name: str, called: bool) -> list[Meaning]:
+        """What a run of letters stands for. `called` says that a bracket or a power follows."""
+        if whole := self._one(name, called):
+            return [whole]
+        if self._free:
+            return [Meaning("symbol", canonical(name))]
+        if len(name) <= _LONGEST_RUN and (pieces := self._split(name, called)):
+            return pieces
+        raise self._unknown(name)
+
+    def _one(self, name: str, called: bool) -> Meaning | None:
+        loose = _loose(name)
+        declared, built_in = self.same_case(name), _BUILT_IN.get(loose)
+        if not declared and not built_in:
+            declared, built_in = self.any_case(name), _BUILT_IN_ANY_CASE.get(loose.lower())
+        if built_in in CONSTANTS and not declared and not (self._free and loose == "E"):
+            return Meaning("constant", built_in)
+        # A column called exp leaves exp(…) alone, but gamma(…) is a product where gamma is a symbol.
+        if built_in in FUNCTIONS and (called and not declared if loose in GREEK else called or not declared):
+            return Meaning("function", built_in)
+        if not declared and not self._free:
+            declared = self.any_case(name)
+        return Meaning("symbol", declared) if declared else None
+
+    def _split(self, name: str, called: bool) -> list[Meaning] | None:
+        """The reading in fewest pieces. Digits may only follow a function (log2), so that x2 is never x·2."""
+        tails: dict[int, list[Meaning]] = {len(name): []}
+        for start in reversed(range(len(name))):
+            readings = [
+                [piece, *tail]
+                for end, tail in tails.items()
+                if (piece := self._piece(name[start:end], called and not tail, last=not tail))
+                and (piece.kind == "function" or not tail or tail[0].kind != "number")
+            ]
+            if readings:
+                tails[start] = min(readings, key=_implausibility)
+        return tails.get(0)
+
+    def _piece(self, text: str, called: bool, last: bool) -> Meaning | None:
+        if _DIGITS.fullmatch(text):
+            return Meaning("number", text)
+        meaning = self._one(text, called)
+        return None if meaning and meaning.text in ("log2", "log10") and not last else meaning  # log2pi
+
+    def _unknown(self, name: str) -> UserError:
+        if not self._symbols:
+            return UserError(f"{quoted(name)} is not a number or a function, and there are no symbols here.")
+        return unknown("symbol", name, self._symbols)
+
+
+def _implausibility(reading: list[Meaning]) -> tuple[int, int]:
+    return len(reading), sum(piece.kind != "symbol" for piece in reading)
+
+
+def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
+    table: dict[str, str | None] = {}
+    for key, name in pairs:
+        table[key] = None if key in table else name
+    return table

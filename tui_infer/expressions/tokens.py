@@ -1,0 +1,77 @@
+"""Typed text to tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from tui_infer.errors import UserError, quoted
+
+LONGEST_TEXT = 5000
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵃᵇᶜᵈᵉᵏᵐᵖʳˢᵗˣʸᶻᵝᵞᵟᶿᵠ"
+_FRACTIONS = "¼-¾⅐-⅞"
+_ACCENTS = "\u0300-\u036f"
+_PATTERN = re.compile(
+    rf"""(?P<space>[\s\u200b\ufeff]+)
+    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+−]?\d+)?)
+    | (?P<raised>[{_RAISED}]+)
+    | (?P<fraction>[{_FRACTIONS}])
+    | (?P<name>[^\W\d](?:_\{{\w+\}}|[^\W{_RAISED}{_FRACTIONS}]|[.{_ACCENTS}])*)
+    | (?P<quoted>`[^`]+`)
+    | (?P<operator>\*\*|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_OPERATORS = {
+    **{sign: sign for sign in "+-*/^()[]{}|!%,~:.=√∞"},
+    **dict.fromkeys("−–—‐‑", "-"),
+    **dict.fromkeys("·×⋅∙•∗", "*"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    "**": "^",
+    "∼": "~",
+}
+
+
+@dataclass(frozen=True)
+class Token:
+    """A token, which came from `text[start:end]`.
+
+    A "quoted" token is a name in backticks, without them. An operator has its plain spelling: - for −, ^ for **.
+    """
+
+    kind: Literal["number", "name", "quoted", "operator"]
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of `text`. A superscript comes out as ^(…), and ½ as (1/2)."""
+    refuse_if_long(text)
+    return [token for match in _PATTERN.finditer(text) for token in _tokens(match)]
+
+
+def refuse_if_long(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise UserError(f"that is {len(text):,} characters long, and the limit is {LONGEST_TEXT:,}.")
+
+
+def _tokens(match: re.Match[str]) -> Iterator[Token]:
+    text, span = match.group(), match.span()
+    match match.lastgroup:
+        case "number":
+            yield Token("number", text.replace("−", "-"), *span)
+        case "name":
+            yield Token("name", text.replace("{", "").replace("}", ""), *span)
+        case "quoted":
+            yield Token("quoted", text[1:-1], *span)
+        case "raised" | "fraction":
+            plain = f"{'^' if match.lastgroup == 'raised' else ''}({unicodedata.normalize('NFKC', text)})"
+            yield from (Token(each.kind, each.text, *span) for each in tokenize(plain))
+        case "operator" if text in _OPERATORS:
+            yield Token("operator", _OPERATORS[text], *span)
+        case "operator" if text == "`":
+            raise UserError("a name in backticks needs one at each end, like `body mass`.")
+        case "operator":
+            raise UserError(f"{quoted(text)} has no meaning here. Use numbers, names, brackets and + - * / ^.")
