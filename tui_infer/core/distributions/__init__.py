@@ -1,0 +1,23 @@
+"""The sixteen families of distributions, accurate in far tails and at huge parameters."""
+
+from collections.abc import Mapping
+
+from tui_infer.core.distributions.base import Distribution, Real
+from tui_infer.core.distributions.bounded import Beta, Uniform
+from tui_infer.core.distributions.counts import Bernoulli, Binomial, NegativeBinomial, Poisson
+from tui_infer.core.distributions.domains import Domain
+from tui_infer.core.distributions.positive import ChiSquared, Exponential, F, Gamma, LogNormal, Weibull
+from tui_infer.core.distributions.symmetric import Cauchy, Logistic, Normal, StudentT
+
+__all__ = [
+    "FAMILIES", "Bernoulli", "Beta", "Binomial", "Cauchy", "ChiSquared", "Distribution", "Domain", "Exponential", "F",
+    "Gamma", "LogNormal", "Logistic", "NegativeBinomial", "Normal", "Poisson", "Real", "StudentT", "Uniform", "Weibull",
+]  # fmt: skip
+
+FAMILIES: Mapping[str, type[Distribution]] = {
+    family.name: family
+    for family in (
+        Normal, StudentT, ChiSquared, F, LogNormal, Logistic, Cauchy, Exponential, Gamma, Weibull, Beta, Uniform,
+        Bernoulli, Binomial, Poisson, NegativeBinomial,
+    )
+}  # fmt: skip
