@@ -1,0 +1,73 @@
+"""Unicode mathematics spelt out in 7-bit ASCII: θ̂ becomes theta_hat, and σ/√n becomes sigma/sqrt(n)."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_SYMBOLS = {
+    **dict.fromkeys("−–‐‑─━┄", "-"),
+    **dict.fromkeys("×·⋅•", "*"),
+    **dict.fromkeys("‘’′", "'"),
+    **dict.fromkeys("“”", '"'),
+    **dict.fromkeys("│┃┆∣", "|"),
+    **dict.fromkeys("┌┐└┘├┤┬┴┼", "+"),
+    **dict.fromkeys("⎡⎢⎣", "["),
+    **dict.fromkeys("⎤⎥⎦", "]"),
+    **{"—": "--", "…": "...", "⋯": "...", "⋮": ":", "″": "''", "‴": "'''", "÷": "/", "∼": "~", "‖": "||", "§": "s."},
+    **{"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~=", "≡": "==", "≪": "<<", "≫": ">>", "±": "+/-", "∓": "-/+"},
+    **{"→": "->", "←": "<-", "↔": "<->", "⇒": "=>", "⇔": "<=>", "↦": "|->", "‹": "<", "›": ">", "⟨": "<", "⟩": ">"},
+    **{"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "⅛": "(1/8)", "°": " deg "},
+    **{"✓": "+", "✗": "x", "●": "*", "○": "o", "◐": "@", "£": "GBP ", "∅": "{}", "⊥": "_|_"},
+}
+_WORDS = {
+    **{"Σ": "sum", "∑": "sum", "Π": "prod", "∏": "prod", "∫": "integral", "∇": "grad", "∂": "d", "∞": "inf"},
+    **{"∈": "in", "∉": "not in", "∝": "propto", "∪": "U", "∩": "and", "⊂": "within", "↑": "up", "↓": "down"},
+    **{"λ": "lambda", "Λ": "Lambda", "ϕ": "phi", "ϵ": "epsilon", "µ": "mu"},
+}
+_ACCENTS = {"\u0302": "_hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "_tilde", "\u0307": "_dot"}
+_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉᵏᵐᵖʳˢᵗˣʸʲᵛ]+")
+_LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵪⱼ]+")
+_ROOT = re.compile(r"√(?:(?=[({\[])|(\d+(?:\.\d+)?|[^\W\d][\w\u0300-\u036f]*))")
+_EDGE = "\0"  # where a spelt-out word ends: a space if it would run into its neighbour, and otherwise nothing
+_RUN_TOGETHER = re.compile(f"(?<=[A-Za-z]){_EDGE}+(?=[A-Za-z])|(?<=[0-9]){_EDGE}+(?=[A-Za-z0-9])")
+
+
+@lru_cache(maxsize=1024)
+def to_ascii(text: str) -> str:
+    """What has no spelling becomes `?`."""
+    if text.isascii():
+        return text
+    text = _ROOT.sub(lambda found: f"{_EDGE}sqrt" + (f"({found[1]})" if found[1] else ""), text)
+    text = _RAISED.sub(lambda found: _script("^", found[0]), text)
+    text = _LOWERED.sub(lambda found: _script("_", found[0]), text)
+    text = "".join(map(_spelt, text))
+    text = re.sub(f"{_EDGE}+(?=_|(?:bar|\\d+){_EDGE})|(?<=[_^]){_EDGE}", "", text)
+    return _RUN_TOGETHER.sub(" ", text).replace(_EDGE, "")
+
+
+def _script(sign: str, characters: str) -> str:
+    plain = unicodedata.normalize("NFKC", characters)
+    if sign == "_" and plain.isdigit():
+        return plain + _EDGE  # p0, as it is typed
+    bare = plain.isalnum() or re.fullmatch(r"−\w|\(.*\)", plain)
+    return sign + (plain if bare else f"({plain})") + _EDGE
+
+
+def _spelt(char: str) -> str:
+    if char.isascii():
+        return char
+    if char in _SYMBOLS:
+        return _SYMBOLS[char]
+    if char in _ACCENTS:
+        return _ACCENTS[char] + _EDGE
+    if word := _WORDS.get(char) or _greek(char):
+        return _EDGE + word + _EDGE
+    parts = unicodedata.normalize("NFKD", char)
+    if parts != char:
+        return "".join(map(_spelt, parts))
+    return "" if unicodedata.combining(char) else "?"
+
+
+def _greek(char: str) -> str:
+    found = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(char, ""))
+    return "" if not found else found[2].lower() if found[1] == "SMALL" else found[2].title()

@@ -1,0 +1,71 @@
+"""An axis: its range, its round-numbered ticks, and where a value falls along it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.report.numbers import number
+
+_FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
+
+
+@dataclass(frozen=True)
+class Axis:
+    """On a log axis, `low` and `high` are base-10 logarithms."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    @classmethod
+    def fitted(cls, values: Array, limits: tuple[float, float] | None, log: bool, margin: float = 0) -> "Axis":
+        """The axis with the given limits, where they are finite, and otherwise those of the values."""
+        scaled = _scaled(values, log)
+        scaled = scaled[np.isfinite(scaled)]
+        low, high = (float(scaled.min()), float(scaled.max())) if scaled.size else (0.0, 1.0)
+        spare = margin * high - margin * low
+        low, high = low - spare, high + spare
+        if limits is not None:
+            given = _scaled(np.array(limits, dtype=float), log)
+            low, high = np.where(np.isfinite(given), given, [low, high]).tolist()
+        if not high - low > 1e-13 * abs(low):
+            spare = abs(low) / 100 or 1
+            low, high = low - spare, low + spare
+        return cls(max(low, -1e307), min(high, 1e307), log)
+
+    def place(self, values: Array) -> Array:
+        """From 0 at one end to 1 at the other."""
+        return np.clip((_scaled(values, self.log) - self.low) / (self.high - self.low), -_FAR, _FAR)
+
+    def ticks(self, most: int) -> dict[float, str]:
+        """The places and labels of at most so many ticks."""
+        if self.log and self.high - self.low > 1:
+            values, step = self._log_ticks(most), math.nan
+        else:
+            low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
+            values, step = _round_numbers(low, high, most)
+        return {float(self.place(np.array(x))): number(x, within=10 * step) for x in values}
+
+    def _log_ticks(self, most: int) -> list[float]:
+        decades = range(math.floor(self.low), math.floor(self.high) + 1)
+        for multiples in ((1, 2, 5), (1, 3), (1,)):
+            inside = [m * 10.0**k for k in decades for m in multiples if self.low <= k + math.log10(m) <= self.high]
+            if len(inside) <= most:
+                return inside
+        return [10**power for power in _round_numbers(self.low, self.high, most)[0] if power.is_integer()]
+
+
+def _scaled(values: Array, log: bool) -> Array:
+    return np.log10(np.maximum(values, 0)) if log else values
+
+
+def _round_numbers(low: float, high: float, most: int) -> tuple[list[float], float]:
+    """The multiples, between the limits, of the smallest round step that gives no more than `most`."""
+    unit = 10.0 ** max(math.floor(math.log10(high - low) - math.log10(most)), -307)
+    for step in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
+        multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        if len(multiples) <= most:
+            break
+    return [k * step for k in multiples], step

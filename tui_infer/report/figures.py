@@ -1,0 +1,87 @@
+"""A Report's sentences, values and tables, laid out as lines."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from tui_infer.report.lines import Line, Paper, Span, pad, stacked, width
+from tui_infer.report.model import Record, Report, Table
+from tui_infer.report.numbers import interval, number
+
+_GAP = 3
+_LABELS = {"p_value": "p-value", "lower": "interval"}
+
+
+def report_lines(report: Report, paper: Paper, plot_height: int = 0) -> list[Line]:
+    """The whole report, with its plots if they are given a height."""
+    blocks = [paper.say(report.summary, "strong"), warning_lines(report, paper), figure_lines(report, paper)]
+    if plot_height:
+        from tui_infer.report.draw import draw
+
+        blocks += [[*draw(plot, paper, plot_height), *paper.say(plot.caption)] for plot in report.plots()]
+    return stacked(*blocks)
+
+
+def warning_lines(report: Report, paper: Paper) -> list[Line]:
+    return [line for notice in report.warnings for line in paper.say(notice["message"], "warning", "! ")]
+
+
+def figure_lines(report: Report, paper: Paper) -> list[Line]:
+    """The values, the tables and the notes on them."""
+    labels = _LABELS | dict(report.labels)
+    tables = [_table(name, table, labels, paper) for name, table in report.tables.items() if labels.get(name, name)]
+    notes = [line for note in report.notes for line in paper.say(note)]
+    return stacked(_values(report.values, labels, paper), *tables, notes)
+
+
+def _cells(record: Record) -> dict[str, str]:
+    """Each value as text, and each pair of limits as one interval under the key of the lower."""
+    uppers = {key: key.removesuffix("lower") + "upper" for key in record if key.rpartition("_")[2] == "lower"}
+    pairs = {key: (record[key], record[upper]) for key, upper in uppers.items() if upper in record}
+    cells = {}
+    for key, value in record.items():
+        if key in pairs:
+            cells[key] = interval(*pairs[key])
+        elif key not in (uppers[lower] for lower in pairs):
+            # An estimate needs as many figures as its interval, or a large origin would swallow them all.
+            widths = [high - low for low, high in pairs.values() if low <= value <= high]
+            if key == "estimate":
+                widths += [4 * record[error] for error in ("se", "sandwich_se") if error in record]
+            cells[key] = number(value, within=min(widths, default=math.nan))
+    return cells
+
+
+def _values(values: Record, labels: Mapping[str, str], paper: Paper) -> list[Line]:
+    shown = [(paper.spell(labels.get(key, key)), paper.spell(text)) for key, text in _cells(values).items()]
+    shown = [(label, text) for label, text in shown if label]
+    names = max((width(label) for label, _ in shown), default=0) + _GAP
+    if any(names + width(text) > paper.width for _, text in shown):
+        return [line for label, text in shown for line in paper.say(f"{label}: {text}")]
+    return [[Span(pad(label, names), "faint"), Span(text)] for label, text in shown]
+
+
+def _table(name: str, table: Table, labels: Mapping[str, str], paper: Paper) -> list[Line]:
+    rows = [_cells(record) for record in table.values()]
+    keys = [key for key in dict.fromkeys(key for row in rows for key in row) if labels.get(key, key)]
+    columns = [[labels.get(name, name), *(labels.get(f"{name}/{row}", row) for row in table)]]
+    columns += [
+        [labels.get(f"{name}/{key}", labels.get(key, key)), *(row.get(key, "") for row in rows)] for key in keys
+    ]
+    return grid_lines(columns, paper) if rows else []
+
+
+def grid_lines(columns: Sequence[Sequence[str]], paper: Paper) -> list[Line]:
+    """Columns of text under their headings. Those that do not fit go on below, with the first column repeated."""
+    first, *rest = (_padded(column, paper, right=index > 0) for index, column in enumerate(columns))
+    panels = [[first]]
+    for column in rest:
+        if len(panels[-1]) > 1 and sum(width(each[0]) + _GAP for each in panels[-1]) + width(column[0]) > paper.width:
+            panels.append([first])
+        panels[-1].append(column)
+    texts = [[(" " * _GAP).join(row) for row in zip(*panel, strict=True)] for panel in panels]
+    return stacked(*([[Span(row, "" if index else "faint")] for index, row in enumerate(rows)] for rows in texts))
+
+
+def _padded(column: Sequence[str], paper: Paper, right: bool) -> list[str]:
+    cells = [paper.spell(cell) for cell in column]
+    size = max(map(width, cells))
+    return [pad(cell, size, right) for cell in cells]

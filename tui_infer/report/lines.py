@@ -1,0 +1,106 @@
+"""Styled lines of text: the one form in which prose, figures and plots reach a screen, a pipe or a file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tui_infer.errors import printable
+from tui_infer.report.ascii import to_ascii
+
+Style = Literal[
+    "", "strong", "emphasis", "faint", "code", "maths", "link", "heading", "right", "wrong", "warning",
+    "series0", "series1", "series2", "series3", "series4",
+]  # fmt: skip
+
+# A line does not break beside these, so that "σ = 2" stays together.
+_OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->")
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = ""
+
+
+Line = Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """What text is laid out for."""
+
+    width: int = 80
+    ascii: bool = False
+
+    def spell(self, text: str) -> str:
+        text = printable(text)
+        return to_ascii(text) if self.ascii else text
+
+    def say(self, text: str, style: Style = "", first: str = "") -> list[Line]:
+        """Plain text as a paragraph."""
+        return self.wrap([Span(text, style)], first)
+
+    def wrap(self, spans: Iterable[Span], first: str = "") -> list[Line]:
+        """A paragraph that hangs from `first`, such as a bullet."""
+        first = self.spell(first)
+        room = max(self.width - width(first), 1)
+        lines: list[list[Span]] = [[]]
+        used = 0
+        for word in _words([Span(self.spell(text), style) for text, style in spans], room):
+            size = line_width(word)
+            if used and used + 1 + size > room:
+                lines.append([])
+                used = 0
+            if used:
+                lines[-1].append(Span(" ", word[0].style if lines[-1][-1].style == word[0].style else ""))
+            lines[-1] += word
+            used += size + bool(used)
+        return [[Span(" " * width(first) if row else first), *line] for row, line in enumerate(lines)]
+
+
+def width(text: str) -> int:
+    """The columns that the text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def line_width(line: Line) -> int:
+    return sum(width(span.text) for span in line)
+
+
+def pad(text: str, columns: int, right: bool = False) -> str:
+    space = " " * (columns - width(text))
+    return space + text if right else text + space
+
+
+def stacked(*blocks: Sequence[Line]) -> list[Line]:
+    """The blocks that are not empty, with a blank line between them."""
+    return [line for block in blocks if block for line in ((), *block)][1:]
+
+
+def plain_text(lines: Iterable[Line]) -> str:
+    return "\n".join("".join(span.text for span in line).rstrip() for line in lines)
+
+
+def _words(spans: Iterable[Span], room: int) -> list[list[Span]]:
+    """The pieces between which a line may break. None is wider than `room`."""
+    words: list[list[Span]] = [[]]
+    for text, style in spans:
+        for index, piece in enumerate(text.split(" ")):
+            for start in range(0, len(piece) or 1, room):
+                if index or start:
+                    words.append([])
+                if piece:
+                    words[-1].append(Span(piece[start : start + room], style))
+    joined: list[list[Span]] = []
+    after_operator = False
+    for word in filter(None, words):
+        operator = len(word) == 1 and bool(_OPERATOR.fullmatch(word[0].text))
+        if joined and (operator or after_operator) and line_width([*joined[-1], *word]) < room // 2:
+            joined[-1] += [Span(" ", word[0].style), *word]
+        else:
+            joined.append(word)
+        after_operator = operator
+    return joined

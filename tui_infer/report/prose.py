@@ -1,0 +1,114 @@
+"""Markdown laid out as lines. An indented block is a displayed formula, and is never wrapped."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import zip_longest
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from tui_infer.report.lines import Line, Paper, Span, Style, line_width, stacked, width
+
+# In mathematics, < & and \ are never HTML or escapes.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["entity", "autolink", "lheading"])
+_STYLES: dict[str, Style] = {"strong": "strong", "em": "emphasis", "link": "link"}
+_RELATION = re.compile(r"(?<= )(?:=|≈|∝|≤|≥|~=|<=|>=|propto) ")
+_GAP = 3
+
+
+def prose(markdown: str, paper: Paper) -> list[Line]:
+    return _blocks(_parsed(markdown), paper)
+
+
+def inline(markdown: str, style: Style = "") -> list[Span]:
+    """One paragraph's spans, for `Paper.wrap`."""
+    return list(_spans(Node(_MARKDOWN.parseInline(markdown)), style))
+
+
+def links(markdown: str) -> list[str]:
+    """The targets of the links, which in a lesson are the ids of others."""
+    return [str(node.attrs["href"]) for node in _parsed(markdown).walk() if node.type == "link"]
+
+
+@lru_cache(maxsize=64)
+def _parsed(markdown: str) -> Node:
+    return Node(_MARKDOWN.parse(markdown))
+
+
+def _blocks(parent: Node, paper: Paper) -> list[Line]:
+    return stacked(*(_block(node, paper) for node in parent.children))
+
+
+def _block(node: Node, paper: Paper) -> list[Line]:
+    match node.type:
+        case "paragraph":
+            return paper.wrap(_spans(node, ""))
+        case "heading":
+            return paper.wrap(_spans(node, "strong"))
+        case "code_block":
+            return [[Span("    " + row, "maths")] for row in _formula(node.content.splitlines(), paper)]
+        case "fence":
+            return [line for row in node.content.splitlines() for line in paper.say(row, "code", "    ")]
+        case "bullet_list":
+            return [line for item in node.children for line in _hanging("- " if paper.ascii else "• ", item, paper)]
+        case "ordered_list":
+            numbered = enumerate(node.children, int(node.attrs.get("start", 1)))
+            return [line for count, item in numbered for line in _hanging(f"{count}. ", item, paper)]
+        case "blockquote":
+            return _hanging("  ", node, paper)
+        case "table":
+            return _table(node, paper)
+    return []
+
+
+def _spans(parent: Node, style: Style) -> Iterator[Span]:
+    for node in parent.children:
+        if node.type == "text":
+            yield Span(node.content, style)
+        elif node.type == "code_inline":
+            yield Span(node.content, "code")
+        elif node.type in ("softbreak", "hardbreak"):
+            yield Span(" ", style)
+        elif node.type in ("em", "strong") and node.markup.startswith("_"):  # subscripts, not emphasis
+            yield from (Span(node.markup, style), *_spans(node, style), Span(node.markup, style))
+        else:
+            yield from _spans(node, _STYLES.get(node.type, style))
+
+
+def _hanging(marker: str, node: Node, paper: Paper) -> list[Line]:
+    lines = _blocks(node, replace(paper, width=paper.width - len(marker)))
+    return [[Span(" " * len(marker) if row else marker), *line] for row, line in enumerate(lines)]
+
+
+def _formula(rows: list[str], paper: Paper) -> list[str]:
+    """Spelling out changes widths, so a row that begins with a relation is lined up again with the one above."""
+    spelt = [paper.spell(row) for row in rows]
+    for index, row in enumerate(spelt):
+        above = _RELATION.search(spelt[index - 1]) if paper.ascii and index else None
+        if above and _RELATION.match(" " + row.lstrip(), 1):
+            spelt[index] = " " * above.start() + row.lstrip()
+    return spelt
+
+
+def _table(node: Node, paper: Paper) -> list[Line]:
+    rows = [
+        [list(_spans(cell, "strong" if cell.type == "th" else "")) for cell in row.children]
+        for section in node.children
+        for row in section.children
+    ]
+    widths = [
+        max(sum(width(paper.spell(s.text)) for s in cell) for cell in column) for column in zip(*rows, strict=True)
+    ]
+    while sum(widths) + _GAP * (len(widths) - 1) + 2 > paper.width and max(widths) > 1:
+        widths[widths.index(max(widths))] -= 1
+    lines: list[Line] = []
+    for row in rows:
+        cells = [replace(paper, width=size).wrap(cell) for cell, size in zip(row, widths, strict=True)]
+        for parts in zip_longest(*cells, fillvalue=()):
+            line = [Span("  ")]
+            for part, size in zip(parts, widths, strict=True):
+                line += [*part, Span(" " * (size - line_width(part) + _GAP))]
+            lines.append(line[:-1])
+    return lines
