@@ -45,7 +45,7 @@ def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
     spreads = np.sqrt(gram.diagonal())
     noise = rounding * (spreads + math.sqrt(rows) * np.abs(origins)) + 4 * _EPSILON * math.sqrt(rows) * spreads
 
-    kept, inverse = list(range(width)), _inverse_root(gram)
+    kept, inverse = list(range(width)), inverse_root(gram)
     if inverse is None or (noise @ np.abs(inverse) >= 1).any():
         kept, inverse = _independent(np.linalg.qr(columns.T, mode="r"), noise)
     cancellation = (spreads[kept] @ np.abs(inverse)).max(initial=0)
@@ -74,7 +74,7 @@ def _centre(columns: Array) -> Array:
     return origins
 
 
-def _inverse_root(gram: Array) -> Array | None:
+def inverse_root(gram: Array) -> Array | None:
     """R⁻¹ where RᵀR is `gram`: the quick way, for columns far enough from collinear to bear being squared."""
     try:
         inverse = np.linalg.inv(np.linalg.cholesky(gram).T)

@@ -1,0 +1,135 @@
+"""The linear model: least squares as a projection on an orthonormal basis."""
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.least_squares.basis import Basis, orthogonalise
+from tui_infer.core.least_squares.weighting import Whitener, check_size, unweighted
+from tui_infer.core.sandwich import sandwich
+
+_EPSILON = sys.float_info.epsilon
+_ESTIMABLE = 1e-10  # how closely a new row must obey the relations among aliased columns
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    """A fit by least squares. `estimate` and its errors belong to the columns `basis.kept`.
+
+    `basis`, `coordinates` (the response's, in that basis) and `residuals` are whitened: scaled to equal variance.
+    """
+
+    matrix: Array
+    response: Array
+    whiten: Whitener
+    basis: Basis
+    coordinates: Array
+    estimate: Array
+    residuals: Array
+    rss: float
+    explained: float  # the sum of squares about the mean, or about zero if there is no intercept
+
+    @property
+    def df(self) -> int:
+        return len(self.residuals) - len(self.estimate)
+
+    @property
+    def sigma(self) -> float:
+        return math.sqrt(self.rss / self.df) if self.df else math.nan
+
+    @property
+    def r_squared(self) -> float:
+        total = self.explained + self.rss
+        return self.explained / total if total else math.nan
+
+    @property
+    def se(self) -> Array:
+        return self.sigma * np.hypot.reduce(self.basis.to_coefficients, axis=1, initial=0)
+
+    @property
+    def sandwich_se(self) -> Array:
+        """White's errors (HC0), which let each independent row have a variance of its own."""
+        lengths = np.hypot.reduce(self.basis.to_coefficients, axis=1, initial=0)
+        scores = self.basis.q * self.residuals[:, None]
+        variances = sandwich(self.basis.to_coefficients / lengths[:, None], scores).diagonal()
+        return lengths * np.sqrt(variances) if self.df else self.se
+
+    @property
+    def fitted(self) -> Array:
+        return self.matrix[:, self.basis.kept] @ self.estimate
+
+    def predict(self, rows: Array) -> tuple[Array, Array]:
+        """The fitted means at new rows of the model matrix, and their standard errors."""
+        positions = rows[:, self.basis.kept] @ self.basis.to_coefficients
+        return rows[:, self.basis.kept] @ self.estimate, self.sigma * np.hypot.reduce(positions, axis=1, initial=0)
+
+    def is_estimable(self, row: Array) -> bool:
+        """Whether the mean at a new row is the same whichever of the aliased columns are left out."""
+        basis = self.basis
+        positions = row[list(basis.kept)] @ basis.to_coefficients
+        left_out = self.whiten(self.matrix[:, basis.aliased])
+        slack = _ESTIMABLE * np.linalg.norm(positions) * np.linalg.norm(left_out, axis=0)
+        return bool((np.abs(positions @ (basis.q.T @ left_out) - row[list(basis.aliased)]) <= slack).all())
+
+    def extra_squares(self, tested: Sequence[int], ignored: Sequence[int] = ()) -> tuple[float, int]:
+        """The fall in RSS, and its degrees of freedom, when `tested` columns join all the others but `ignored`."""
+        if self.basis.aliased:
+            return self._extra_squares_by_refitting(tested, ignored)
+        # A row of the map to coefficients is the direction that only its own column reaches.
+        directions = self.basis.to_coefficients[[*ignored, *tested]].T
+        if directions.shape[1] == 1:
+            return float(self.coordinates @ directions[:, 0] / math.hypot(*directions[:, 0])) ** 2, 1
+        parts = self.coordinates @ np.linalg.qr(directions)[0][:, len(ignored) :]
+        return float(parts @ parts), len(tested)
+
+    def _extra_squares_by_refitting(self, tested: Sequence[int], ignored: Sequence[int]) -> tuple[float, int]:
+        """A column that was left out can stand in for the tested ones, so the rank must be found afresh."""
+        others = sorted(set(range(self.matrix.shape[1])).difference(tested, ignored))
+        fit = fit_linear(self.matrix[:, [*others, *tested]], self.response, self.whiten)
+        parts = fit.coordinates[np.array(fit.basis.kept) >= len(others)]
+        return float(parts @ parts), len(parts)
+
+
+def fit_linear(matrix: Array, response: Array, whiten: Whitener = unweighted) -> LinearFit:
+    """Project `response` on the columns of `matrix`. An intercept, if there is one, is a first column of ones.
+
+    For weights or a known covariance, take `whiten` from `weighting`. Residuals that are only rounding are made zero.
+    """
+    check_size(response)
+    basis = _whitened_basis(matrix, whiten)
+    has_intercept = matrix.shape[1] > 0 and bool((matrix[:, 0] == 1).all())
+    origin = float(response[np.abs(response).argmin()]) if has_intercept else 0.0
+    shifted = whiten(response - origin)
+    coordinates = shifted @ basis.q
+    residuals = shifted - basis.q @ coordinates
+    correction = residuals @ basis.q
+    coordinates, residuals = coordinates + correction, residuals - basis.q @ correction
+
+    rounding = 4 * _EPSILON * math.sqrt(shifted @ shifted)
+    coordinates[np.abs(coordinates) <= rounding / 4] = 0  # so that a slope of exactly zero is seen to be so
+    estimate = basis.to_coefficients @ coordinates
+    if has_intercept:
+        offset = origin / basis.to_coefficients[0, 0]
+        estimate[0] += origin
+        coordinates[0] += offset
+        rounding += _EPSILON * abs(offset) / 2
+    if math.sqrt(residuals @ residuals) <= rounding or len(residuals) == len(estimate):
+        residuals = np.zeros_like(residuals)
+    beyond = coordinates[int(has_intercept) :]
+    rss, explained = float(residuals @ residuals), float(beyond @ beyond)
+    return LinearFit(matrix, response, whiten, basis, coordinates, estimate, residuals, rss, explained)
+
+
+def _whitened_basis(matrix: Array, whiten: Whitener) -> Basis:
+    """Weights come second: multiplying a column far from its origin would round away what matters in it."""
+    plain = orthogonalise(matrix)
+    if whiten is unweighted:
+        return plain
+    weighted = orthogonalise(whiten(plain.q))
+    if weighted.aliased:  # the weights of the rows that set some column apart are lost in rounding
+        return orthogonalise(whiten(matrix))
+    return replace(plain, q=weighted.q, to_coefficients=plain.to_coefficients @ weighted.to_coefficients)
