@@ -1,0 +1,7 @@
+"""Tables of data, from files, pasted text, bundled sets and data frames."""
+
+from tui_infer.inputs.tables.columns import Factor
+from tui_infer.inputs.tables.sources import read_table
+from tui_infer.inputs.tables.table import DataTable
+
+__all__ = ["DataTable", "Factor", "read_table"]

@@ -1,0 +1,60 @@
+"""Tables from Python: a mapping of columns, or anything that behaves like a data frame."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from tui_infer.errors import UserError, quoted
+from tui_infer.inputs.tables.columns import Column, Marks, NumberColumn, tidy
+from tui_infer.inputs.tables.grid import Cells, Grid
+from tui_infer.inputs.tables.limits import MOST_COLUMNS, MOST_ROWS, check_size
+from tui_infer.inputs.tables.table import DataTable
+
+
+class _Categories(Column):
+    """A column that its frame declares to be a factor, even if its levels are numbers."""
+
+    def is_numeric(self) -> bool:
+        return False
+
+
+def read_frame(frame: Any) -> DataTable:
+    keys = list(frame.columns if hasattr(frame, "columns") else frame)
+    check_size(len(keys), MOST_COLUMNS, "columns")
+    columns: dict[str, Column | NumberColumn] = {}
+    rows = 0
+    for key in keys:
+        name = tidy(str(key))
+        if name in columns or keys.count(key) > 1:
+            raise UserError(f"two columns are named {quoted(name)}. Rename one of them.")
+        columns[name], length = _column(name, frame[key])
+        if len(columns) > 1 and length != rows:
+            raise UserError(
+                f"column {quoted(name)} has {length} values but {quoted(keys[0])} has {rows}. Give columns of one length."
+            )
+        rows = length
+    if not rows:
+        raise UserError("the data have no rows. Give columns of values, such as {'y': [1.2, 3.4]}.")
+    return DataTable(columns, rows, "the data given")
+
+
+def _column(name: str, given: Any) -> tuple[Column | NumberColumn, int]:
+    try:
+        values = np.asarray(given)
+    except ValueError:
+        values = np.empty((0, 0))
+    if values.ndim != 1:
+        raise UserError(f"column {quoted(name)} is not a list of values. Give one number or word for each row.")
+    check_size(len(values), MOST_ROWS, "rows")
+    if np.ma.is_masked(given):
+        values = np.where(given.mask, np.array(None), values)
+    declared = str(getattr(given, "dtype", "")).lower().startswith("categor")
+    if values.dtype.kind in "biuf" and not declared:
+        return NumberColumn(name, values), len(values)
+    return (_Categories if declared else Column)(name, cache(partial(_cells, values)), Marks()), len(values)
+
+
+def _cells(values: Any) -> Cells:
+    texts = ("" if value is None or str(value) == "NaT" else str(value).replace("\x1f", " ") for value in values)
+    return Grid.of_rows([text] for text in texts).cells(0)

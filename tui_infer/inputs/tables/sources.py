@@ -1,0 +1,70 @@
+"""From whatever the user gave as data to a table."""
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from tui_infer.errors import UserError, printable, quoted
+from tui_infer.inputs.datasets import dataset, datasets
+from tui_infer.inputs.tables.files import read_stream
+from tui_infer.inputs.tables.frames import read_frame
+from tui_infer.inputs.tables.limits import MOST_BYTES, check_size
+from tui_infer.inputs.tables.table import DataTable
+
+
+def read_table(source: object) -> DataTable:
+    """The table in a file, standard input (`-`), a bundled set, pasted text, a mapping of columns or a data frame."""
+    if isinstance(source, DataTable):
+        return source
+    if isinstance(source, Mapping) or hasattr(source, "columns"):
+        return read_frame(source)
+    if not isinstance(source, str | os.PathLike):
+        raise UserError(f"{quoted(source)} is not a table. Give a file's path, a mapping of columns or a data frame.")
+    if source == "-":
+        return _read_standard_input()
+    if isinstance(source, str) and ("\t" in source or "\n" in source.strip() or "\r" in source.strip()):
+        return read_stream(io.BytesIO(source.encode(errors="replace")), "the pasted text")
+    return _read_named(os.fsdecode(source))
+
+
+def _read_standard_input() -> DataTable:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise UserError("'-' reads standard input, but nothing is piped in. Pipe a table in, or give a file's path.")
+    return read_stream(sys.stdin.buffer, "standard input")
+
+
+def _read_named(name: str) -> DataTable:
+    # A path dragged into a terminal arrives in quotes, or with a space after it.
+    path = os.path.expanduser(name if os.path.exists(name) else name.strip().strip("'\""))
+    if name.strip().lower() in datasets() and not os.path.isfile(path):
+        return dataset(name.strip().lower())
+    source = f"'{printable(Path(path).name or path)[:60]}'"
+    try:
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            raise UserError(f"{source} is a folder. Give the path of a file in it.")
+        check_size(status.st_size, MOST_BYTES, "bytes")
+        if not stat.S_ISREG(status.st_mode):
+            return _read_file(path, source)
+        return _read_unchanged(os.path.abspath(path), source, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    except (FileNotFoundError, NotADirectoryError):
+        raise UserError(
+            f"there is no file or bundled data set '{printable(name[-200:])}'. "
+            f"Give a file's path, or one of: {', '.join(datasets())}."
+        ) from None
+    except OSError as error:
+        raise UserError(f"{source} cannot be read: {error.strerror}. Check the path and its permissions.") from None
+
+
+@lru_cache(maxsize=2)  # a form asks again at every key
+def _read_unchanged(path: str, source: str, _version: tuple[int, ...]) -> DataTable:
+    return _read_file(path, source)
+
+
+def _read_file(path: str, source: str) -> DataTable:
+    with open(path, "rb") as stream:
+        return read_stream(stream, source)
