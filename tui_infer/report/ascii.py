@@ -20,13 +20,15 @@ _SYMBOLS = {
     **{"✓": "+", "✗": "x", "●": "*", "○": "o", "◐": "@", "£": "GBP ", "∅": "{}", "⊥": "_|_"},
 }
 _WORDS = {
-    **{"Σ": "sum", "∑": "sum", "Π": "prod", "∏": "prod", "∫": "integral", "∇": "grad", "∂": "d", "∞": "inf"},
+    **{"Σ": "sum", "∑": "sum", "Π": "prod", "∏": "prod", "∫": "integral", "∇": "grad", "∞": "inf"},
     **{"∈": "in", "∉": "not in", "∝": "propto", "∪": "U", "∩": "and", "⊂": "within", "↑": "up", "↓": "down"},
     **{"λ": "lambda", "Λ": "Lambda", "ϕ": "phi", "ϵ": "epsilon", "µ": "mu"},
 }
 _ACCENTS = {"\u0302": "_hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "_tilde", "\u0307": "_dot"}
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉᵏᵐᵖʳˢᵗˣʸʲᵛ]+")
 _LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵪⱼ]+")
+_INDEX = re.compile("(?<![²³ⁿᵀ¹])(?<![₀-₎ₐ-ₜᵢ-ᵪⱼ])[₀-₉]+(?![₀-₎ₐ-ₜᵢ-ᵪⱼ])")
+_GREEK_SCRIPT = re.compile("(?<=[_^])[α-ω]{2,}")
 _ROOT = re.compile(r"√(?:(?=[({\[])|(\d+(?:\.\d+)?|[^\W\d][\w\u0300-\u036f]*))")
 _EDGE = "\0"  # where a spelt-out word ends: a space if it would run into its neighbour, and otherwise nothing
 _RUN_TOGETHER = re.compile(f"(?<=[A-Za-z]){_EDGE}+(?=[A-Za-z])|(?<=[0-9]){_EDGE}+(?=[A-Za-z0-9])")
@@ -38,17 +40,17 @@ def to_ascii(text: str) -> str:
     if text.isascii():
         return text
     text = _ROOT.sub(lambda found: f"{_EDGE}sqrt" + (f"({found[1]})" if found[1] else ""), text)
+    text = _GREEK_SCRIPT.sub(r"(\g<0>)", text)
+    text = _INDEX.sub(lambda found: unicodedata.normalize("NFKC", found[0]) + _EDGE, text)  # p0, as it is typed
     text = _RAISED.sub(lambda found: _script("^", found[0]), text)
     text = _LOWERED.sub(lambda found: _script("_", found[0]), text)
-    text = "".join(map(_spelt, text))
-    text = re.sub(f"{_EDGE}+(?=_|(?:bar|\\d+){_EDGE})|(?<=[_^]){_EDGE}", "", text)
-    return _RUN_TOGETHER.sub(" ", text).replace(_EDGE, "")
+    text = "".join(char if char == "∂" else _spelt(char) for char in text)
+    text = re.sub(f"{_EDGE}+(?=_|(?:bar|\\d+){_EDGE})|(?<=[_^∂]){_EDGE}", "", text)
+    return _RUN_TOGETHER.sub(" ", text).replace(_EDGE, "").replace("∂", "d")
 
 
 def _script(sign: str, characters: str) -> str:
     plain = unicodedata.normalize("NFKC", characters)
-    if sign == "_" and plain.isdigit():
-        return plain + _EDGE  # p0, as it is typed
     bare = plain.isalnum() or re.fullmatch(r"−\w|\(.*\)", plain)
     return sign + (plain if bare else f"({plain})") + _EDGE
 

@@ -20,19 +20,19 @@ _SERIES: Sequence[Style] = ("series0", "series1", "series2", "series3", "series4
 _COLOURS: Sequence[Style] = ("", "faint", *_SERIES)  # plotext's colour numbers are only a way to get these back
 _DOTS = {"braille": (2, 4), "hd": (2, 2)}  # across and down one cell
 _KEYS = {"braille": "⠒⠒", "hd": "██"}
+_SOLID = ("braille", "*")
 _CROWD = 150  # points; more than this are drawn small
 _RUN = re.compile(r"(?:\x1b\[38;5;(\d+)m)?([^\x1b]+)")
 
 # For each kind of mark, in the order drawn: the markers of its successive series, in Unicode and in ASCII.
 _MARKERS: dict[type, tuple[Sequence[str], Sequence[str]]] = {
-    Shade: ("░▒▓", ":%/"),
+    Shade: ("░▒▓", "/%:"),
     Histogram: (["hd", "░", "▒"], "#:%"),
     HLine: ("┄─═", "-=~"),
     VLine: ("┆│║", ":|!"),
     Spikes: (["braille", "┃", "║"], "|#!"),
-    Contours: (["braille", "•", "+"], ".*+"),
     Intervals: ("━═─", "=#-"),
-    Curve: (["braille", "•", "+", "o", "x", "~"], "*.+ox~"),
+    **dict.fromkeys((Contours, Curve), (["braille", "•", "+", "o", "x", "~"], "*.+ox~")),
     Points: ("●×○◆▲", "@xo#^"),
 }
 _UPRIGHT_INTERVALS = (["braille", "┃", "║"], "|#!")
@@ -57,7 +57,7 @@ def draw(plot: Plot, paper: Paper, height: int = 14) -> list[Line]:
         indent = max(map(len, y_ticks.values()), default=0) + 1
         columns = max(paper.width - indent, 10)
         _begin(columns + indent, rows + 2, _x_ticks(x_axis, columns, paper), y_ticks)
-        layers = sorted(zip(plot.marks, strokes, pens, strict=True), key=lambda each: [*_MARKERS].index(type(each[0])))
+        layers = sorted(zip(plot.marks, strokes, pens, strict=True), key=lambda each: _depth(each[0], each[2]))
         for mark, (x0, y0, x1, y1), pen in layers:
             placed = np.array([x_axis.place(x0), y_axis.place(y0), x_axis.place(x1), y_axis.place(y1)])
             _stroke(mark, placed[:, ~np.isnan(placed).any(axis=0)], pen, columns, rows)
@@ -74,7 +74,7 @@ def _pens(marks: Sequence[Mark], ascii: bool) -> list[_Pen]:
         if (kind, mark.label) in pens:
             continue
         family = Curve if kind is Contours else kind
-        markers = (_UPRIGHT_INTERVALS if isinstance(mark, Intervals) and mark.vertical else _MARKERS[family])[ascii]
+        markers = (_UPRIGHT_INTERVALS if isinstance(mark, Intervals) and mark.vertical else _MARKERS[kind])[ascii]
         marker = markers[used[family] % len(markers)]
         if isinstance(mark, Points) and np.size(mark.x) > _CROWD and not used[kind]:
             marker = "." if ascii else "·"
@@ -85,6 +85,11 @@ def _pens(marks: Sequence[Mark], ascii: bool) -> list[_Pen]:
             colour = colours.setdefault(mark.label or kind.__name__, _SERIES[len(colours) % len(_SERIES)])
             pens[kind, mark.label] = _Pen(marker, colour)
     return [pens[type(mark), mark.label] for mark in marks]
+
+
+def _depth(mark: Mark, pen: _Pen) -> tuple[int, bool]:
+    """The first curve is the one that matters most, so it goes over the others."""
+    return [*_MARKERS].index(type(mark)), isinstance(mark, Curve) and pen.marker in _SOLID
 
 
 def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
@@ -152,7 +157,7 @@ def _stroke(mark: Mark, segments: Array, pen: _Pen, columns: int, rows: int) -> 
     across, down = _DOTS.get(pen.marker, (1, 1))
     size = np.array([[columns * across], [rows * down]])
     dots = _dots(_clipped(segments), size)
-    if isinstance(mark, Curve | Contours) and pen.marker not in ("braille", "*"):
+    if isinstance(mark, Curve | Contours) and pen.marker not in _SOLID:
         dots = dots[:, (dots[0] + _SERIES.index(pen.style)) % 2 == 0]  # dotted, so that a curve beneath shows through
     _scatter(dots / (size - 1), pen.marker, pen.style)
     if isinstance(mark, Intervals):

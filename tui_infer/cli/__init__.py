@@ -1,0 +1,47 @@
+"""The commands. Nothing heavy is imported until one runs."""
+
+import os
+import sys
+
+import click
+
+from tui_infer import __version__
+from tui_infer.cli.calc import calc
+from tui_infer.cli.course import answer, check, lessons, print_lesson
+from tui_infer.cli.options import Options, common_options, pass_options
+from tui_infer.cli.tutor import learn, open_tutor, progress, review
+from tui_infer.errors import UserError
+
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[learn, review, calc, lessons, print_lesson, answer, progress, check],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="tui-infer")
+@common_options
+@pass_options
+def tui_infer(options: Options) -> None:
+    """A tutor and calculator for the theory of statistical inference. With no command, opens the course map."""
+    if click.get_current_context().invoked_subcommand is None:
+        open_tutor(options, "map")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Starting BLAS threads takes longer than most calculations, on a host that a class may share.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    options = Options()
+    try:
+        status = tui_infer.main(arguments, "tui-infer", standalone_mode=False, obj=options)
+    except UserError as error:
+        options.complain(str(error))
+        status = 2
+    except click.ClickException as error:
+        options.complain(error.format_message())
+        status = 2
+    except click.Abort:
+        status = _INTERRUPTED
+    sys.exit(status)

@@ -1,0 +1,115 @@
+"""The commands that list, print, mark and verify lessons. None of them touches the learner's progress."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tui_infer.cli.options import Options, common_options, pass_options
+from tui_infer.errors import UserError, quoted
+from tui_infer.report.lines import Line, Span, pad, stacked
+
+if TYPE_CHECKING:
+    from tui_infer.course.lesson import Lesson
+
+_seed = click.option("--seed", type=click.IntRange(min=0), default=0, help="Which numbers the exercises have.")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with the exercises.")
+@common_options
+@pass_options
+def lessons(options: Options, as_json: bool) -> None:
+    """List the course."""
+    course, paper = options.course(), options.paper
+    if as_json:
+        import json
+
+        described = []
+        for lesson in course:
+            try:
+                described.append(_described(lesson))
+            except UserError as error:
+                options.complain(str(error))
+        click.echo(json.dumps(described, indent=2))
+        return
+    size = max(len(lesson.id) for lesson in course) + 2
+    parts: list[list[Line]] = []
+    for part, members in groupby(course, lambda lesson: lesson.part):
+        rows = (paper.say(f"{each.title} ({each.minutes} min)", first="  " + pad(each.id, size)) for each in members)
+        parts.append([[Span(paper.spell(part), "heading")], *(line for row in rows for line in row)])
+    options.show(stacked(*parts))
+
+
+def _described(lesson: Lesson) -> dict[str, object]:
+    exercises = [lesson.exercise(id) for id in lesson.activity_ids("exercise")]
+    return {
+        "id": lesson.id,
+        "title": lesson.title,
+        "part": lesson.number[0],
+        "minutes": lesson.minutes,
+        "pages": len(lesson.pages),
+        "experiments": len(lesson.activity_ids("experiment")),
+        "exercises": [{"id": each.id, "kind": each.ask(0).kind, "seeded": each.seeded} for each in exercises],
+    }
+
+
+@click.command("print")
+@click.argument("lesson")
+@_seed
+@click.option("--solutions", is_flag=True, help="Add the hints, the solutions and the answers.")
+@common_options
+@pass_options
+def print_lesson(options: Options, lesson: str, seed: int, solutions: bool) -> None:
+    """Print a lesson, as a handout or a problem sheet."""
+    from tui_infer.course.handout import Handout
+
+    options.show(Handout(options.course().lesson(lesson), options.paper, seed, solutions).lines())
+
+
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("exercise", metavar="LESSON/EXERCISE")
+@click.argument("text", nargs=-1, required=True, type=click.UNPROCESSED)
+@_seed
+@common_options
+@pass_options
+def answer(options: Options, exercise: str, text: tuple[str, ...], seed: int) -> int:
+    """Mark one answer, and record nothing.
+
+    Exits 0 if it is right, 1 if it is wrong, and 2 if it cannot be marked.
+    """
+    from tui_infer.course.answers import Verdict
+    from tui_infer.course.layout import mark_lines
+
+    lesson, slash, name = exercise.partition("/")
+    if not slash:
+        raise UserError(
+            f"name the exercise as LESSON/EXERCISE, such as confidence/upper-limit, not {quoted(exercise)}."
+        )
+    mark = options.course().lesson(lesson).exercise(name).ask(seed).mark(" ".join(text))
+    options.show(mark_lines(mark, options.paper))
+    return {Verdict.RIGHT: 0, Verdict.WRONG: 1, Verdict.UNMARKED: 2}[mark.verdict]
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(exists=True, path_type=Path))
+@common_options
+@pass_options
+def check(options: Options, folder: Path | None) -> int:
+    """Verify our lessons, those in DIR, or one lesson's file."""
+    from tui_infer.course.check import check_lesson
+    from tui_infer.course.loader import load_course
+    from tui_infer.report.numbers import plural
+
+    folders = [folder if folder.is_dir() else folder.parent] if folder else []
+    course = load_course([*options.lessons, *folders])
+    chosen = [each for each in course if not folder or each.path.is_relative_to(folder.resolve())]
+    faults = [*course.faults, *(fault for lesson in chosen for fault in check_lesson(lesson, course))]
+    if not chosen and not faults:
+        raise UserError(f"there are no lessons in {quoted(folder)}: each is a file whose name ends in .md.")
+    for line in [*faults, f"{plural(len(chosen), 'lesson')} checked: {plural(len(faults), 'fault')}."]:
+        click.echo(options.paper.spell(line))
+    return int(bool(faults))

@@ -1,0 +1,91 @@
+"""The options that every command takes, and output that honours them."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from tui_infer.report.lines import Line, Paper, plain_text
+
+if TYPE_CHECKING:
+    from tui_infer.course.loader import Course
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_WIDEST = 100
+_STYLES: dict[str, dict[str, Any]] = {
+    "strong": {"bold": True},
+    "heading": {"bold": True},
+    "emphasis": {"italic": True},
+    "faint": {"dim": True},
+    "right": {"fg": "green"},
+    "wrong": {"fg": "red"},
+    "warning": {"fg": "magenta"},
+    **{f"series{index}": {"fg": colour} for index, colour in enumerate(["cyan", "red", "green", "magenta", "blue"])},
+}
+
+
+def _needs_ascii() -> bool:
+    """Python takes the C locale for UTF-8, but the terminal behind it may not be."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    return locale in ("C", "POSIX") or (sys.stdout.encoding or "").lower() != "utf-8"
+
+
+@dataclass
+class Options:
+    ascii: bool = field(default_factory=_needs_ascii)
+    plain: bool = field(default_factory=lambda: os.environ.get("TERM") == "dumb")
+    lessons: tuple[Path, ...] = ()
+
+    @property
+    def paper(self) -> Paper:
+        return Paper(min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 80, self.ascii)
+
+    def course(self) -> Course:
+        """Our lessons and a teacher's. A broken one is reported, and the rest load."""
+        from tui_infer.course.loader import load_course
+
+        course = load_course(self.lessons)
+        for fault in course.faults:
+            self.complain(fault)
+        return course
+
+    def show(self, lines: Iterable[Line]) -> None:
+        if self.plain or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+            click.echo(plain_text(lines))
+            return
+        for line in lines:
+            click.echo("".join(click.style(text, **_STYLES[kind]) if kind in _STYLES else text for text, kind in line))
+
+    def complain(self, message: str) -> None:
+        click.echo(f"tui-infer: {self.paper.spell(message)}", err=True)
+
+
+pass_options = click.make_pass_decorator(Options, ensure=True)
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    options = context.ensure_object(Options)
+    if isinstance(value, tuple):
+        options.lessons += value
+    elif value:
+        setattr(options, str(parameter.name), True)
+
+
+def common_options(command: _Command) -> _Command:
+    """They may come before the command's name or after it."""
+    shared: dict[str, Any] = {"expose_value": False, "callback": _remember}
+    folder = click.Path(exists=True, file_okay=False, path_type=Path)
+    for option in (
+        click.option("--lessons", type=folder, multiple=True, metavar="DIR", help="Add a teacher's lessons.", **shared),
+        click.option("--plain", is_flag=True, help="Go line by line, as for a screen reader.", **shared),
+        click.option("--ascii", is_flag=True, help="Write only 7-bit ASCII.", **shared),
+    ):
+        command = option(command)
+    return command

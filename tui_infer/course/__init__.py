@@ -1,0 +1,1 @@
+"""Lessons, exercises, marking and the loader."""

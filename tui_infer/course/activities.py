@@ -1,0 +1,100 @@
+"""The Python half of a lesson: its exercises, experiments and figures."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+import numpy as np
+
+from tui_infer.calculators.declaration import Function, Tool
+from tui_infer.course.answers import Question
+from tui_infer.course.lesson import Lesson, LessonError
+from tui_infer.inputs.fields import Field
+from tui_infer.report.model import Report
+from tui_infer.report.plot import Plot
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    function: Callable[..., Question]
+    problem: str = ""
+
+    @property
+    def seeded(self) -> bool:
+        return bool(inspect.signature(self.function).parameters)
+
+    def ask(self, seed: int) -> Question:
+        return self.function(np.random.default_rng(seed)) if self.seeded else self.function()
+
+
+@dataclass(frozen=True)
+class Activities:
+    exercises: Mapping[str, Exercise]
+    experiments: Mapping[str, Tool]  # figures too
+
+
+def exercise(id: str, problem: str = "") -> Callable[[Callable[..., Question]], Exercise]:
+    """Declare an exercise. A function that takes a random generator gives new numbers for each seed.
+
+    Exercises that name the same `problem` are its steps. They share a seed, so the same draws give them the same
+    numbers, and each may carry forward the learner's answers to those before it.
+    """
+    return lambda function: Exercise(id, function, problem)
+
+
+def experiment(id: str, *fields: Field) -> Callable[[Function], Tool]:
+    """Declare an experiment: a small calculator whose fields all have defaults."""
+    return lambda function: Tool(id, fields, function)
+
+
+def figure(id: str) -> Callable[[Callable[[], Plot]], Tool]:
+    """Declare a plot that stands in the prose."""
+    return lambda function: Tool(id, (), lambda: Report("", plots=lambda: [function()]))
+
+
+def load_activities(lesson: Lesson) -> Activities:
+    pages = [page for page in lesson.pages if page.activity]
+    declared = _declared(lesson) if pages else {}
+    for page in pages:
+        if not isinstance(declared.get(page.activity), Exercise if page.kind == "exercise" else Tool):
+            missing = f"{lesson.module_path.name} declares no {page.kind} '{page.activity}'."
+            raise LessonError(lesson.path, page.line, missing)
+    if unused := declared.keys() - {page.activity for page in pages}:
+        raise LessonError(lesson.path, 1, f"no page shows '{min(unused)}', which {lesson.module_path.name} declares.")
+    return Activities(
+        {id: each for id, each in declared.items() if isinstance(each, Exercise)},
+        {id: each for id, each in declared.items() if isinstance(each, Tool)},
+    )
+
+
+def located(error: Exception, path: Path) -> LessonError:
+    """A failure in a lesson's module, with the line of it that was last running."""
+    if isinstance(error, LessonError):
+        return error
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    if isinstance(error, SyntaxError):
+        lines.append(error.lineno)
+    return LessonError(path, next(filter(None, reversed(lines)), 1), f"{type(error).__name__}: {error}")
+
+
+def _declared(lesson: Lesson) -> dict[str, Exercise | Tool]:
+    path = lesson.module_path
+    spec = spec_from_file_location(f"tui_infer_lesson_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise located(error, path) from error
+    declared: dict[str, Exercise | Tool] = {}
+    for each in vars(module).values():
+        if isinstance(each, Exercise | Tool):
+            id = each.id if isinstance(each, Exercise) else each.name
+            if declared.setdefault(id, each) is not each:
+                raise LessonError(path, 1, f"the id '{id}' is declared twice.")
+    return declared

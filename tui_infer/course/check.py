@@ -1,0 +1,117 @@
+"""Verifying lessons, so that a learner is never the first to meet a fault in one."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from tui_infer.calculators import calculator_purposes
+from tui_infer.course.activities import located
+from tui_infer.course.answers import Question
+from tui_infer.course.handout import Handout
+from tui_infer.course.lesson import Lesson, LessonError, Page
+from tui_infer.course.loader import Course
+from tui_infer.errors import UserError, quoted
+from tui_infer.report.ascii import to_ascii
+from tui_infer.report.figures import report_lines
+from tui_infer.report.lines import Paper, line_width, plain_text
+from tui_infer.report.prose import links, prose
+
+SEEDS = 100
+_COLUMNS = 76  # of 80, less a screen's margins and its scroll bar
+_REPORTS = 3  # of a long job at a field's limit: enough to show that it runs
+_UNFILLED = re.compile(
+    r"\bnan\b|\bnp\.\w+\(|\barray\(\[|\d\.\d{12}|\{[a-z_]\w*(:\.?\d*[fg%]|\([\w, .]*\))\}|\{[a-z_]{2,}\}"
+)
+_NOT_FINITE = re.compile(r"(?<![`(\[\w-])-?inf\b(?![`)\]])")
+
+
+def check_lesson(lesson: Lesson, course: Course, seeds: int = SEEDS) -> list[str]:
+    """What is wrong with the lesson, each fault with its file and line."""
+    try:
+        _ = lesson.activities
+    except LessonError as error:
+        return [str(error)]
+    faults = [f"{lesson.path}:1: {fault}" for fault in _header_faults(lesson, course)]
+    for page in lesson.pages:
+        try:
+            faults += [f"{lesson.path}:{page.line}: {fault}" for fault in _page_faults(lesson, page, course, seeds)]
+        except Exception as error:
+            notes = "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
+            faults.append(f"{located(error, lesson.module_path)}{notes}")
+    return list(dict.fromkeys(faults))
+
+
+def _header_faults(lesson: Lesson, course: Course) -> Iterator[str]:
+    for name in lesson.needs:
+        if name not in course.by_id:
+            yield f"it needs {quoted(name)}, which is not a lesson."
+    for name in lesson.calculators:
+        if name not in calculator_purposes():
+            yield f"there is no calculator {quoted(name)}."
+
+
+def _page_faults(lesson: Lesson, page: Page, course: Course, seeds: int) -> Iterator[str]:
+    yield from _text_faults([page.title, page.text, page.after, *(term.meaning for term in page.terms)], course)
+    if page.kind == "exercise":
+        yield from _exercise_faults(lesson, page, course, seeds)
+    elif page.activity:
+        yield from _experiment_faults(lesson, page)
+    for ascii in (False, True):
+        for line in Handout(lesson, Paper(_COLUMNS, ascii), solutions=True).page(page):
+            if line_width(line) > _COLUMNS:
+                form = " in ASCII" if ascii else ""
+                yield f"{quoted(plain_text([line]).strip())} is {line_width(line) - _COLUMNS} columns too wide{form}."
+
+
+def _text_faults(texts: Iterable[str], course: Course) -> Iterator[str]:
+    for text in texts:
+        if found := _UNFILLED.search(text):
+            yield f"the text has an unfilled or raw value: {quoted(text[max(found.start() - 15, 0) :])}."
+        if to_ascii(text).count("?") > text.count("?"):
+            yield f"ASCII has no spelling for {quoted(next(c for c in text if c != '?' == to_ascii(c)[-1:]))}."
+        if "](" in text:
+            yield from (f"the link to {quoted(to)} leads nowhere." for to in links(text) if to not in course.by_id)
+
+
+def _exercise_faults(lesson: Lesson, page: Page, course: Course, seeds: int) -> list[str]:
+    """Those of the first seed that has any."""
+    exercise = lesson.exercise(page.activity)
+    for seed in range(seeds if exercise.seeded else 1):
+        try:
+            faults = list(_question_faults(exercise.ask(seed), course))
+        except Exception as error:
+            error.add_note(f"with seed {seed}")
+            raise
+        if faults:
+            return [f"{exercise.id}, seed {seed}: {fault}" for fault in faults]
+    return []
+
+
+def _question_faults(question: Question, course: Course) -> Iterator[str]:
+    yield from question.faults()
+    texts = [question.prompt, question.solution, *question.hints, *(text for _, text in question.listed)]
+    yield from _text_faults(texts, course)
+    for text in texts:
+        if _NOT_FINITE.search(text):
+            yield f"the text has a value that is not finite: {quoted(text)}."
+        if "\n    " in text and max(map(line_width, prose(text, Paper(_COLUMNS, ascii=True)))) > _COLUMNS:
+            yield f"a formula is too wide in ASCII in {quoted(text)}."
+
+
+def _experiment_faults(lesson: Lesson, page: Page) -> Iterator[str]:
+    tool = lesson.experiment(page.activity)
+    settings = [{}, *({field.name: text} for field in tool.fields for text in field.extremes())]
+    for given in settings:
+        at = ", ".join(f"{name} = {text}" for name, text in given.items()) or "its defaults"
+        try:
+            report = deque(islice(tool.stream(given), _REPORTS), maxlen=1)[0]
+            text = plain_text(report_lines(report, Paper(_COLUMNS), plot_height=12))
+        except UserError as error:
+            yield f"{tool.name} refuses {at}: {error}"
+        except Exception as error:
+            error.add_note(f"at {at}")
+            raise
+        else:
+            if found := _UNFILLED.search(text):
+                yield f"{tool.name}, at {at}, shows an unfilled or raw value: {quoted(found[0])}."

@@ -1,0 +1,24 @@
+"""Everything that a lesson's module needs, apart from the statistics in `tui_infer.core`."""
+
+from numpy.random import Generator, default_rng
+
+from tui_infer.core.arrays import Array
+from tui_infer.course.activities import exercise, experiment, figure
+from tui_infer.course.answers import Blanks, Carry, Choice, Formula, Interval, Number, Option, Order, Prose, Task, Trap
+from tui_infer.errors import UserError
+from tui_infer.inputs.datasets import dataset
+from tui_infer.inputs.fields import LEVEL, SEED, Data, Flag, Grid, Numbers, Real, Select, Whole
+from tui_infer.report.model import Notice, Report
+from tui_infer.report.numbers import interval, number, percent, plural
+from tui_infer.report.plot import Contours, Curve, Histogram, HLine, Intervals, Mark, Plot, Points, Shade, Spikes, VLine
+
+# fmt: off
+__all__ = [  # noqa: RUF022
+    "exercise", "experiment", "figure",
+    "Blanks", "Carry", "Choice", "Formula", "Interval", "Number", "Option", "Order", "Prose", "Task", "Trap",
+    "LEVEL", "SEED", "Data", "Flag", "Grid", "Numbers", "Real", "Select", "Whole",
+    "Notice", "Report", "UserError", "interval", "number", "percent", "plural",
+    "Contours", "Curve", "Histogram", "HLine", "Intervals", "Mark", "Plot", "Points", "Shade", "Spikes", "VLine",
+    "Array", "Generator", "dataset", "default_rng",
+]
+# fmt: on

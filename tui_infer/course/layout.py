@@ -1,0 +1,66 @@
+"""The parts of a page as lines, the same on a screen, in the line-by-line tutor and on a handout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from tui_infer.course.lesson import Guess
+from tui_infer.report.lines import Line, Paper, Span, Style, stacked
+from tui_infer.report.prose import inline, prose
+
+if TYPE_CHECKING:
+    from tui_infer.course.answers import Mark, Question
+
+
+def lettered(items: Iterable[tuple[str, str]], paper: Paper) -> list[Line]:
+    return [line for letter, text in items for line in paper.wrap(inline(text), f"  {letter}) ")]
+
+
+def guess_options(guess: Guess) -> list[tuple[str, str]]:
+    return list(zip(ascii_lowercase, guess.options, strict=False))
+
+
+def guess_lines(guess: Guess, paper: Paper) -> list[Line]:
+    return [*labelled("Guess first.", guess.question, paper), *lettered(guess_options(guess), paper)]
+
+
+def question_lines(question: Question, paper: Paper) -> list[Line]:
+    return stacked(prose(question.prompt, paper), lettered(question.listed, paper))
+
+
+def hint_lines(question: Question, count: int, paper: Paper) -> list[Line]:
+    """The first `count` hints."""
+    hints = enumerate(question.hints[:count], 1)
+    return [line for index, hint in hints for line in labelled(f"Hint {index}.", hint, paper)]
+
+
+def solution_lines(question: Question, paper: Paper) -> list[Line]:
+    from tui_infer.course.answers import Prose
+
+    if isinstance(question, Prose):
+        points = "\n".join(f"- {point}" for point in question.points)
+        return stacked(
+            labelled("A model answer.", question.solution, paper), labelled("Points to make:", points, paper)
+        )
+    answer = paper.wrap([Span("Answer: ", "strong"), Span(question.model_answer(), "code")])
+    return stacked(labelled("Solution.", question.solution, paper), answer)
+
+
+def mark_lines(mark: Mark, paper: Paper) -> list[Line]:
+    from tui_infer.course.answers import Verdict
+
+    signs: dict[Verdict, tuple[str, Style]] = {
+        Verdict.RIGHT: ("✓ ", "right"),
+        Verdict.WRONG: ("✗ ", "wrong"),
+        Verdict.UNMARKED: ("? ", "warning"),
+    }
+    sign, style = signs[mark.verdict]
+    return [[Span(line[0].text, style), *line[1:]] for line in paper.say(mark.message, first=sign)]
+
+
+def labelled(label: str, markdown: str, paper: Paper) -> list[Line]:
+    """Markdown that begins with a label in bold."""
+    begins_a_block = markdown.startswith(("    ", "- ", "1. ", "|"))
+    return prose(f"**{label}**" + ("\n\n" if begins_a_block else " ") + markdown, paper)

@@ -1,0 +1,93 @@
+"""A lesson as its Markdown gives it. Nothing here needs NumPy, so the map and a first page appear without it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tui_infer.errors import UserError, unknown
+
+if TYPE_CHECKING:
+    from tui_infer.calculators.declaration import Tool
+    from tui_infer.course.activities import Activities, Exercise
+
+Kind = Literal["prose", "figure", "experiment", "exercise"]
+
+
+class LessonError(UserError):
+    """A fault in a lesson's own files, for its author to mend."""
+
+    def __init__(self, path: Path, line: int, message: str) -> None:
+        super().__init__(f"{path}:{line}: {message}")
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What the learner commits to before an experiment runs."""
+
+    question: str
+    options: Sequence[str]
+    right: int
+
+
+@dataclass(frozen=True)
+class Term:
+    """A glossary entry, kept with the page that teaches it."""
+
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """Prose, and perhaps an activity of this `kind`, with more prose for `after` it is seen, run or answered."""
+
+    id: str
+    title: str
+    line: int
+    text: str
+    kind: Kind = "prose"
+    activity: str = ""
+    after: str = ""
+    guess: Guess | None = None
+    terms: Sequence[Term] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    id: str
+    path: Path
+    title: str
+    summary: str
+    part: str
+    number: tuple[int, ...]  # of the part, then within it
+    minutes: int
+    needs: Sequence[str]
+    calculators: Sequence[str]
+    pages: Sequence[Page]
+
+    @property
+    def module_path(self) -> Path:
+        return self.path.with_name(self.id.replace("-", "_") + ".py")
+
+    def activity_ids(self, kind: Kind) -> list[str]:
+        return [page.activity for page in self.pages if page.kind == kind]
+
+    def exercise(self, name: str) -> Exercise:
+        if name not in self.activity_ids("exercise"):
+            raise unknown("exercise", name, self.activity_ids("exercise"))
+        return self.activities.exercises[name]
+
+    def experiment(self, name: str) -> Tool:
+        """An experiment or a figure."""
+        return self.activities.experiments[name]
+
+    @cached_property
+    def activities(self) -> Activities:
+        """The lesson's Python module, imported on first use. Raises LessonError if it is broken."""
+        from tui_infer.course.activities import load_activities
+
+        return load_activities(self)
