@@ -21,7 +21,7 @@ def walk_to_root(
     The sign of `step` is the direction. `bound` is infinite by default; it is approached but never evaluated.
     """
     bound = math.copysign(math.inf, step) if bound is None else bound
-    near, f_near = start, f(start)
+    near, f_near, step = start, f(start), float(step)
     while f_near != 0:
         far = near + step
         if not (bound - far) * math.copysign(1, step) > 0:
@@ -41,9 +41,9 @@ def _close_in(f: Callable[[float], float], a: float, fa: float, b: float, fb: fl
         return a if fa == 0 else b
     if (fa > 0) == (fb > 0):
         raise ValueError(f"no change of sign between {a} and {b}")
-    fa, fb, share = float(fa), float(fb), 0.5
+    a, b, fa, fb = float(a), float(b), float(fa), float(fb)
+    x = a / 2 + b / 2
     for _ in range(_MOST_STEPS):
-        x = a + share * (b - a)
         fx = float(f(x))
         if (fx > 0) == (fa > 0):
             c, fc = a, fa
@@ -59,5 +59,5 @@ def _close_in(f: Callable[[float], float], a: float, fa: float, b: float, fb: fl
         if phi * phi < xi and (1 - phi) * (1 - phi) < 1 - xi:
             share = fa / (fb - fa) * fc / (fb - fc) + (c - a) / (b - a) * fa / (fc - fa) * fb / (fc - fb)
         least = slack / abs(b - a)
-        share = min(max(share, least), 1 - least)
+        x = a + min(max(share, least), 1 - least) * (b - a)
     return best

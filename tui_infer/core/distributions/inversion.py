@@ -26,9 +26,8 @@ def invert_continuous(tail: Tail, p: Values, upper: bool, guess: Values) -> Valu
     # Positive floats have the order of their bits, so a search among whole numbers reaches every one of them.
     start = np.float64(choose(guess > 0, guess, 1.0)).view(np.int64)
     bits = first_whole_number(reached, start, _INFINITY_BITS)
-    return choose(
-        right, guess, choose(np.isnan(tail(np.float64(0.5), upper)), np.nan, bits.view(np.float64) * (bits > 1))
-    )
+    found = bits.view(np.float64) * (bits > 1)  # what lies below the least float is 0
+    return choose(right, guess, choose(np.isnan(tail(np.float64(0.5), upper)), np.nan, found))
 
 
 def invert_discrete(tail: Tail, p: Values, upper: bool, guess: Values, top: Values) -> Values:

@@ -1,0 +1,1 @@
+"""Inference with exact answers: normal means, a proportion and a rate."""

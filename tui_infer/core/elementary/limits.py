@@ -1,0 +1,21 @@
+"""Intervals."""
+
+from typing import NamedTuple
+
+from tui_infer.core.distributions import Distribution
+from tui_infer.core.distributions.special import Values
+
+
+class Limits(NamedTuple):
+    """The ends of an interval, or of an array of them."""
+
+    lower: Values
+    upper: Values
+
+    def cover(self, value: Values) -> Values:
+        return (self.lower <= value) & (value <= self.upper)
+
+
+def equal_tails(law: Distribution, level: float) -> Limits:
+    """The central interval that holds a share `level` of the distribution."""
+    return Limits(law.quantile((1 - level) / 2), law.upper_quantile((1 - level) / 2))

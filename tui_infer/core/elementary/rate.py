@@ -1,0 +1,98 @@
+"""The rate of a Poisson process, seen as counts in fixed times or as the waits between events."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import ChiSquared, F, Gamma, Poisson
+from tui_infer.core.distributions.special import Values, choose, half_deviance
+from tui_infer.core.elementary.exact_test import two_sided_p_value
+from tui_infer.core.elementary.limits import Limits, equal_tails
+from tui_infer.core.elementary.pivot import Pivot
+
+
+@dataclass(frozen=True)
+class Events:
+    """So many events in so much time. The likelihood is the same whichever of the two was fixed in advance."""
+
+    events: Values
+    time: Values
+
+    @property
+    def estimate(self) -> Values:
+        return self.events / self.time
+
+    @property
+    def se(self) -> Values:
+        return np.sqrt(self.events) / self.time
+
+    @np.errstate(all="ignore")
+    def log_relative_likelihood(self, rate: Values) -> Values:
+        return -half_deviance(self.events, rate * self.time)
+
+
+class Counts(Events):
+    """The total count in a fixed total exposure."""
+
+    def limits(self, level: float) -> Limits:
+        """Garwood's exact interval."""
+        tail = (1 - level) / 2
+        lower = choose(self.events == 0, 0.0, Gamma(np.maximum(self.events, 1.0)).quantile(tail))
+        return Limits(lower / self.time, Gamma(self.events + 1).upper_quantile(tail) / self.time)
+
+    def p_value(self, null: float) -> float:
+        """Exact and two-sided, by probability ordering."""
+        return two_sided_p_value(Poisson(null * self.time), self.events)
+
+
+class Waits(Events):
+    """The total of a fixed number of exponential waits. The pivot, rate × time, has a gamma distribution."""
+
+    def limits(self, level: float) -> Limits:
+        low, high = equal_tails(Gamma(self.events), level)
+        return Limits(low / self.time, high / self.time)
+
+    def p_value(self, null: float) -> Values:
+        """Twice the smaller tail, so that the test agrees with the limits."""
+        law = Gamma(self.events)
+        return 2 * np.minimum(law.cdf(null * self.time), law.sf(null * self.time))
+
+    def ratio_limits(self, other: "Waits", level: float) -> Limits:
+        """Exact limits for this rate over the other's."""
+        low, high = equal_tails(F(2 * self.events, 2 * other.events), level)
+        return Limits(low * self.estimate / other.estimate, high * self.estimate / other.estimate)
+
+
+@dataclass(frozen=True)
+class Dispersion:
+    """Pearson's X²/df about a common rate, which is near 1 for Poisson counts, and what follows if it is not."""
+
+    total: Counts
+    factor: float
+    df: int
+
+    @property
+    def p_value(self) -> float:
+        """Against more scatter than Poisson, by the χ² approximation."""
+        return ChiSquared(self.df).sf(self.factor * self.df)
+
+    @property
+    def se(self) -> float:
+        return self.total.se * math.sqrt(self.factor)
+
+    def limits(self, level: float) -> Limits:
+        """Quasi-Poisson limits, by t for the log of the rate."""
+        low, high = Pivot(0.0, self.se / self.total.estimate, self.df).limits(level)
+        return Limits(self.total.estimate * np.exp(low), self.total.estimate * np.exp(high))
+
+
+def dispersion(counts: Array, exposure: Array) -> Dispersion:
+    """The factor is NaN for a single count, or if there are no events."""
+    total, df = Counts(counts.sum(), exposure.sum()), counts.size - 1
+    if not (df and total.events):
+        return Dispersion(total, math.nan, df)
+    expected = exposure * total.estimate
+    residuals = counts - expected
+    return Dispersion(total, float(residuals @ (residuals / expected)) / df, df)
