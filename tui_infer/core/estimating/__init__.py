@@ -1,0 +1,1 @@
+"""Estimating equations and their sandwich covariances."""

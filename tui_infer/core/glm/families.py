@@ -1,0 +1,95 @@
+"""Error families: what one row of unit weight adds to the deviance and its derivatives, under any of their links."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.glm.links import CLOGLOG, IDENTITY, INVERSE, LOG, LOGIT, PROBIT, Link
+
+
+class Rows(NamedTuple):
+    loss: Array  # half the deviance; not finite where the mean is impossible
+    score: Array  # the log likelihood's slope in η
+    observed: Array  # information about η
+    expected: Array
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    links: tuple[Link, ...]  # the canonical one first
+    rows: Callable[[Array, Array, Link], Rows]  # of the response and η
+    means: tuple[float, float]  # the range of the mean
+    size_power: int  # a total over `size` units, divided by it, has weight size ** size_power
+    free_dispersion: bool
+
+    def predictor_range(self, link: Link) -> tuple[float, float]:
+        """The values of η that give a possible mean."""
+        if self.means[0] < 0:
+            return -math.inf, math.inf
+        with np.errstate(divide="ignore"):
+            low, high = sorted(link.predictor(np.array(self.means, dtype=float)))
+        return low, high
+
+
+def _times(share: Array, term: Array | float) -> Array:
+    """A product in which nothing times infinity is nothing."""
+    return np.where(share == 0, 0.0, share * term)
+
+
+def _log_if_positive(y: Array) -> Array:
+    return np.log(np.where(y > 0, y, 1.0))
+
+
+def _binomial(y: Array, eta: Array, link: Link) -> Rows:
+    assert link.log_rest is not None
+    mean, rest, failed = link.log_mean(eta), link.log_rest(eta), 1 - y
+    times = np.multiply if link.limits == (0, 1) else _times
+    return Rows(
+        times(y, _log_if_positive(y) - mean.value) + times(failed, _log_if_positive(failed) - rest.value),
+        times(y, mean.slope) + times(failed, rest.slope),
+        -times(y, mean.bend) - times(failed, rest.bend),
+        np.asarray(-mean.slope * rest.slope),
+    )
+
+
+def _poisson(y: Array, eta: Array, link: Link) -> Rows:
+    mean, (log_mean, slope, bend) = link.mean(eta), link.log_mean(eta)
+    excess = log_mean - _log_if_positive(y)
+    loss = np.where(y > 0, y * (np.expm1(excess) - excess), mean)
+    expected = mean * slope * slope
+    if link is IDENTITY:  # a zero count may have a mean of zero, where log μ has no slope
+        return Rows(loss, _times(y, slope) - 1, -_times(y, bend), expected)
+    return Rows(loss, (y - mean) * slope, expected + (mean - y) * bend, expected)
+
+
+def _gamma(y: Array, eta: Array, link: Link) -> Rows:
+    log_mean, slope, bend = link.log_mean(eta)
+    log_ratio = np.log(y) - log_mean
+    error = np.expm1(log_ratio)
+    expected = np.broadcast_to(slope * slope, error.shape)
+    return Rows(error - log_ratio, error * slope, (1 + error) * expected - error * bend, expected)
+
+
+def _gaussian(y: Array, eta: Array, link: Link) -> Rows:
+    mean = link.mean(eta)
+    error = y - mean
+    if link is IDENTITY:
+        return Rows(error * error / 2, error, np.ones_like(error), np.ones_like(error))
+    _, slope, bend = link.log_mean(eta)
+    rate = mean * slope
+    return Rows(error * error / 2, error * rate, rate * rate - error * mean * (bend + slope * slope), rate * rate)
+
+
+GAUSSIAN = Family("gaussian", (IDENTITY, LOG, INVERSE), _gaussian, (-math.inf, math.inf), 2, True)
+BINOMIAL = Family("binomial", (LOGIT, PROBIT, CLOGLOG, LOG, IDENTITY), _binomial, (0, 1), 1, False)
+POISSON = Family("poisson", (LOG, IDENTITY), _poisson, (0, math.inf), 1, False)
+GAMMA = Family("gamma", (INVERSE, LOG, IDENTITY), _gamma, (0, math.inf), 0, True)
+QUASIPOISSON = replace(POISSON, name="quasipoisson", free_dispersion=True)
+QUASIBINOMIAL = replace(BINOMIAL, name="quasibinomial", free_dispersion=True)
+
+FAMILIES = {family.name: family for family in (GAUSSIAN, BINOMIAL, POISSON, GAMMA, QUASIPOISSON, QUASIBINOMIAL)}

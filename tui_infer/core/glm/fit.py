@@ -1,0 +1,128 @@
+"""The maximum likelihood fit of a generalised linear model, wherever it lies: inside, on a boundary or at infinity."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.glm import separation
+from tui_infer.core.glm.model import Model, pearson_residuals
+from tui_infer.core.glm.newton import Minimum, Objective, inverse, minimise, starting_point
+from tui_infer.core.sandwich import sandwich
+from tui_infer.errors import UserError
+
+
+@dataclass(frozen=True)
+class Support:
+    """Where a likelihood's supremum is reached: at `z`, in the model of the rows that are not separated."""
+
+    overlap: Mask
+    model: Model
+    z: Array
+    deviance: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Arrays of coefficients have an entry for each column that is not aliased, in the order of `kept`.
+
+    An estimate is ±∞ where separation sends it there, and NaN where it has no limit. Neither has a standard error, and
+    nor has any estimate of a fit on the `boundary`.
+    """
+
+    model: Model  # without its aliased columns
+    kept: tuple[int, ...]
+    aliased: tuple[int, ...]
+    support: Support
+    estimate: Array
+    se: Array  # from the expected information and the dispersion
+    sandwich_se: Array
+    fitted: Array  # each row's probability, rate or mean
+    pearson: float
+    dispersion: float
+    df: int
+    boundary: bool
+    objective: Objective | None  # what the estimate minimises in `support.model`, if anything
+    held_overlap: Mapping[int, Mask] = field(repr=False)  # for each infinite estimate, when that is held finite
+
+    @property
+    def deviance(self) -> float:
+        return self.support.deviance
+
+    @property
+    def separated(self) -> Mask:
+        return ~self.support.overlap
+
+
+def fit_glm(model: Model) -> Fit:
+    """Fit by maximum likelihood, from no starting values."""
+    with np.errstate(all="ignore"):
+        support = supremum(without_aliases(model))
+        return describe(model, support, support.model.at)
+
+
+def without_aliases(model: Model) -> Model:
+    return model.columns(model.basis.kept) if model.basis.aliased else model
+
+
+def supremum(model: Model) -> Support:
+    """The least deviance of a model. It is infinite if no coefficients make every mean possible."""
+    overlap = np.ones(len(model.y), dtype=bool)
+    found = _descend(model)
+    if np.isfinite(found.loss) and not separation.rules_out_separation(model, found.z):
+        overlap = separation.overlapping(model)
+        if not overlap.all():
+            model = model.only(overlap)
+            found = _descend(model)
+    # Only with negative responses can a likelihood level off in a way that separation does not account for.
+    if not found.converged or (found.stride > 1e-3 and (model.y < 0).any()):
+        raise no_convergence()
+    return Support(overlap, model, found.z, max(2 * found.loss, 0.0))
+
+
+def no_convergence() -> UserError:
+    return UserError("the fit did not converge, so there is no result. Try another link, or fewer terms.", "formula")
+
+
+def _descend(model: Model) -> Minimum:
+    if not len(model.y):
+        return Minimum(np.empty(0), 0.0, True)
+    start = starting_point(model)
+    return Minimum(np.empty(0), np.inf, True) if start is None else minimise(model, model.at, start)
+
+
+def describe(given: Model, support: Support, objective: Objective | None) -> Fit:
+    """The coefficients and errors that go with a solution."""
+    if np.isinf(support.deviance):
+        raise UserError("no coefficients give every row a possible mean. Add an intercept, or change the link.", "link")
+    model, part, z = without_aliases(given), support.model, support.z
+    rows, df = part.rows(z), len(model.y) - model.matrix.shape[1]
+    pearson = float((pearson_residuals(rows) ** 2).sum())
+    dispersion = (pearson / df if df else np.nan) if model.family.free_dispersion else 1.0
+    boundary = bool(len(z) and part.walls and (part.walls.room(z)[part.walls.touchable] <= 0).any())
+
+    covariance = np.full((len(z), len(z)), np.nan) if boundary else inverse(part.information(rows.expected))
+    robust = sandwich(covariance, rows.score[:, None] * part.basis.q)
+    estimate, se, sandwich_se = coefficients(part, z, dispersion * covariance, robust)
+    held_overlap = {}
+    for column in np.flatnonzero(np.isnan(estimate)).tolist():
+        estimate[column], held_overlap[column] = separation.limit_of(model, support.overlap, column)
+    fitted = model.y.copy()
+    fitted[support.overlap] = np.clip(part.link.mean(part.basis.q @ z), *part.family.means)
+    kept, aliased = given.basis.kept, given.basis.aliased
+    figures = estimate, se, sandwich_se, fitted, pearson, dispersion, df, boundary
+    return Fit(model, kept, aliased, support, *figures, objective, held_overlap)
+
+
+def coefficients(model: Model, z: Array, *covariances: Array) -> Array:
+    """Rows of the estimates at z and of their errors under each covariance, with NaN for those left unsettled."""
+    to_coefficients, table = model.basis.to_coefficients, np.full((1 + len(covariances), model.matrix.shape[1]), np.nan)
+    errors = [standard_errors(to_coefficients, covariance) for covariance in covariances]
+    table[:, list(model.basis.kept)] = [to_coefficients @ z, *errors]
+    return np.where(separation.determined(model), table, np.nan) if model.basis.aliased else table
+
+
+def standard_errors(to_coefficients: Array, covariance: Array) -> Array:
+    """Of the coefficients, from the covariance of z. Leading axes are a batch."""
+    return np.sqrt(np.maximum(((to_coefficients @ covariance) * to_coefficients).sum(axis=-1), 0))

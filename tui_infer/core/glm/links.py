@@ -1,0 +1,102 @@
+"""Links between a mean μ and a linear predictor η. Families work with log μ and log(1 − μ), which keep their tails."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from tui_infer.core.arrays import Array
+
+_LARGEST_EXPONENT = 300.0  # its exponential can still be squared
+
+
+class Jet(NamedTuple):
+    """A function of η with its first two derivatives."""
+
+    value: Array
+    slope: Array | float
+    bend: Array | float
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    predictor: Callable[[Array], Array]  # η from μ
+    mean: Callable[[Array], Array]  # μ from η
+    log_mean: Callable[[Array], Jet]
+    log_rest: Callable[[Array], Jet] | None  # log(1 − μ), if the link serves for proportions
+    limits: tuple[float, float]  # the means approached as η runs to −∞ and +∞; NaN for one that cannot be observed
+
+    @property
+    def unit(self) -> float:
+        """A natural size for η: none where η takes its units from the response."""
+        return 1.0 if self.limits[0] == 0 else 0.0
+
+
+def _log(eta: Array) -> Jet:
+    slope = 1 / eta
+    return Jet(np.log(eta), slope, -slope * slope)
+
+
+def _log_reciprocal(eta: Array) -> Jet:
+    value, slope, bend = _log(eta)
+    return Jet(-value, -slope, -bend)
+
+
+def _log_one_less_exp(x: Array) -> Jet:
+    rest = -np.expm1(x)
+    slope = -np.exp(x) / rest
+    return Jet(np.log(rest), slope, slope / rest)
+
+
+def _log_logistic_cdf(eta: Array) -> Jet:
+    value = np.minimum(eta, 0) - np.log1p(np.exp(-np.abs(eta)))
+    slope = -np.expm1(value)
+    return Jet(value, slope, -slope * np.exp(value))
+
+
+def _log_normal_cdf(eta: Array) -> Jet:
+    hazard = math.sqrt(2 / math.pi) / special.erfcx(-eta / math.sqrt(2))
+    return Jet(special.log_ndtr(eta), hazard, -hazard * (hazard + eta))
+
+
+def _cloglog_rest(eta: Array) -> Jet:
+    value = -np.exp(np.clip(eta, -_LARGEST_EXPONENT, _LARGEST_EXPONENT))
+    return Jet(value, value, value)
+
+
+def _cloglog_mean(eta: Array) -> Jet:
+    log_rest = _cloglog_rest(eta).value
+    value, slope, _ = _log_one_less_exp(log_rest)
+    slope = slope * log_rest
+    return Jet(value + np.minimum(eta + _LARGEST_EXPONENT, 0), slope, slope * (1 + log_rest - slope))
+
+
+def _mirrored(function: Callable[[Array], Jet], total: float = 0) -> Callable[[Array], Jet]:
+    """The function of `total` − η."""
+
+    def mirror(eta: Array) -> Jet:
+        value, slope, bend = function(total - eta)
+        return Jet(value, -slope, bend)
+
+    return mirror
+
+
+IDENTITY = Link("identity", np.positive, np.positive, _log, _mirrored(_log, 1), (math.nan, math.nan))
+LOG = Link("log", np.log, np.exp, lambda eta: Jet(eta, 1.0, 0.0), _log_one_less_exp, (0, math.nan))
+INVERSE = Link("inverse", np.reciprocal, np.reciprocal, _log_reciprocal, None, (math.nan, math.nan))
+LOGIT = Link("logit", special.logit, special.expit, _log_logistic_cdf, _mirrored(_log_logistic_cdf), (0, 1))
+PROBIT = Link("probit", special.ndtri, special.ndtr, _log_normal_cdf, _mirrored(_log_normal_cdf), (0, 1))
+CLOGLOG = Link(
+    "cloglog",
+    lambda mean: np.log(-np.log1p(-mean)),
+    lambda eta: -np.expm1(-np.exp(eta)),
+    _cloglog_mean,
+    _cloglog_rest,
+    (0, 1),
+)
+
+LINKS = {link.name: link for link in (IDENTITY, LOG, LOGIT, PROBIT, CLOGLOG, INVERSE)}

@@ -1,0 +1,103 @@
+"""A model with its data, and its likelihood in an orthonormal basis, where units, origin and aliasing are settled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.glm.families import Family, Rows
+from tui_infer.core.glm.links import Link
+from tui_infer.core.glm.walls import Walls
+from tui_infer.core.least_squares.basis import Basis, orthogonalise
+
+
+class Local(NamedTuple):
+    """A function to be minimised, at a point, with its derivatives. Leading axes are a batch."""
+
+    loss: Array
+    gradient: Array
+    hessian: Array
+
+
+@dataclass(frozen=True)
+class Model:
+    """`y` is a proportion or a rate, with `weights` its trials or exposure. Make one with `linear_model`.
+
+    Points z are coordinates in `basis`.
+    """
+
+    matrix: Array
+    y: Array
+    weights: Array
+    family: Family
+    link: Link
+
+    @cached_property
+    def basis(self) -> Basis:
+        return orthogonalise(self.matrix)
+
+    @cached_property
+    def walls(self) -> Walls | None:
+        """Where the link could carry a mean out of its range, if it can."""
+        low, high = self.family.predictor_range(self.link)
+        if np.isinf(low) and np.isinf(high):
+            return None
+        return Walls.around(self.basis.q, low, high, self.link.predictor(self.y))
+
+    def only(self, rows: Mask) -> Model:
+        return (
+            self if rows.all() else replace(self, matrix=self.matrix[rows], y=self.y[rows], weights=self.weights[rows])
+        )
+
+    def columns(self, kept: ArrayLike) -> Model:
+        return replace(self, matrix=self.matrix[:, np.asarray(kept, dtype=int)])
+
+    def rows(self, z: Array, y: Array | None = None) -> Rows:
+        """Each row's part in the likelihood, for the model's own responses or others."""
+        rows = self.family.rows(self.y if y is None else y, z @ self.basis.q.T, self.link)
+        return Rows(*(part * self.weights for part in rows)) if self._weighted else rows
+
+    def information(self, weights: Array) -> Array:
+        """QᵀWQ."""
+        q = self.basis.q
+        return (q.T * weights[..., None, :]) @ q
+
+    def at(self, z: Array) -> Local:
+        """Half the deviance. It is infinite where a mean is impossible."""
+        rows = self.rows(z)
+        loss = rows.loss.sum(axis=-1)
+        return Local(
+            np.where(np.isnan(loss), np.inf, loss), -rows.score @ self.basis.q, self.information(rows.observed)
+        )
+
+    def rough_predictor(self) -> Array:
+        """The link of each response, moved halfway to their mean so that it is nearly always finite."""
+        middle = (self.y + (self.y @ self.weights)[..., None] / self.weights.sum()) / 2
+        eta = self.link.predictor(np.abs(middle) if self.link.unit else middle)
+        return np.where(np.isfinite(eta), eta, 0.0)
+
+    @cached_property
+    def _weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+
+def linear_model(
+    matrix: ArrayLike, y: ArrayLike, family: Family, link: Link | None = None, size: ArrayLike = 1.0
+) -> Model:
+    """The model in which `y` has mean size × g⁻¹(matrix @ β). `size` is the trials or the exposure, and is positive.
+
+    The link g is the canonical one by default.
+    """
+    matrix = np.asarray(matrix, dtype=float)
+    sizes = np.broadcast_to(np.asarray(size, dtype=float), len(matrix))
+    return Model(matrix, np.asarray(y, dtype=float) / sizes, sizes**family.size_power, family, link or family.links[0])
+
+
+def pearson_residuals(rows: Rows) -> Array:
+    """(y − μ)/√V, with the sign reversed under the inverse link."""
+    return np.where((rows.score == 0) | ~(rows.expected > 0), 0.0, rows.score / np.sqrt(rows.expected))
