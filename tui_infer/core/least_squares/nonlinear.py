@@ -9,13 +9,15 @@ import numpy as np
 from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares.basis import orthogonalise
 from tui_infer.core.least_squares.descent import Descent
-from tui_infer.core.least_squares.profile import LowerPoint, profile_limits
+from tui_infer.core.least_squares.profile import profile_limits
 from tui_infer.core.least_squares.search import is_estimate, search
 from tui_infer.core.least_squares.surface import Curve, Point, Surface, moved, tangent
+from tui_infer.core.least_squares.walk import LowerPoint
 from tui_infer.core.least_squares.weighting import check_size
 from tui_infer.errors import UserError, quoted
 
 _MOST_RESTARTS = 10
+_RUNAWAY = 1e9  # times the start: any curve looks degenerate that far out
 _INVOLVED = 1e-6  # the least share that a parameter has in a relation among the derivatives
 
 
@@ -80,7 +82,8 @@ def _check_converged(descent: Descent, start: Point, names: list[str]) -> None:
             "of those used. Start where it is finite in every row.",
             "start",
         )
-    tangled = [quoted(names[index]) for index in _tangled(point)] if descent.converged else []
+    ran_away = np.abs(point.parameters).max() > _RUNAWAY * max(np.abs(start.parameters).max(), 1)
+    tangled = [quoted(names[index]) for index in _tangled(point)] if descent.converged and not ran_away else []
     where = _spell(names, point.parameters)
     if len(tangled) == 1:
         message = f"the fit stopped at {where}, where the curve does not depend on {tangled[0]}, so that"
@@ -88,7 +91,7 @@ def _check_converged(descent: Descent, start: Point, names: list[str]) -> None:
     if tangled:
         raise UserError(
             f"{', '.join(tangled[:-1])} and {tangled[-1]} cannot be told apart: at {where}, a change in one can be "
-            "undone by the rest. Put a number in place of one of them, or try another start.",
+            "undone by the rest. Put a number in place of one of them, or try a simpler curve or another start.",
             "formula",
         )
     raise UserError(

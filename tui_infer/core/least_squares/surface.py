@@ -85,8 +85,17 @@ class Surface:
 
 
 def inner_products(rows: Array) -> Array:
-    """`rows @ rows.T`, over any batch. For a few long rows, separate dot products are the quicker way."""
-    return np.vecdot(rows[..., None, :], rows[..., None, :, :])
+    """`rows @ rows.T` for a stack, over any batch. For a few long rows, separate dot products are the quicker way.
+
+    Derivatives that are NaN are first set to zero. Where the mean is finite they come of 0 × ∞ on a flat part of the
+    curve, as at a dose of zero or far out in a logistic tail.
+    """
+    products = np.vecdot(rows[..., None, :], rows[..., None, :, :])
+    if math.isnan(products.sum()):
+        slopes = rows[..., :-1, :]
+        slopes[np.isnan(slopes)] = 0
+        return np.vecdot(rows[..., None, :], rows[..., None, :, :])
+    return products
 
 
 def tangent(point: Point, free: list[int]) -> Tangent:

@@ -1,0 +1,118 @@
+"""A walk along the profile of one parameter, for limits that are far from the tangent plane's or do not exist."""
+
+import math
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.least_squares.descent import descend
+from tui_infer.core.least_squares.surface import Point, Surface
+from tui_infer.core.roots import find_root
+
+_MOST_STRIDES = 1200  # doubling strides cross the whole range of floats in fewer
+_MOST_SETBACKS = 6
+_FAR = 1e4  # Wald half-widths, beyond which a level profile is taken to stay level
+_REFIT_STEPS = 60
+_CAP = 10.0  # on the excess, to keep the search for its root steady
+_VAST, _OVERFLOWING = 1e25, 1e140  # sizes on the way to the end of the floats, and near it once squared
+
+
+class LowerPoint(Exception):
+    """The profile fell below the supposed minimum, so the fit must go on from `point`."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+
+class Walk:
+    """From the estimate outwards, refitting at each stride. `shift` leads to the tangent plane's limit.
+
+    A point's excess is its rise in RSS beyond the cut-off `reach`², as a share of that: −1 at the estimate.
+    """
+
+    def __init__(self, surface: Surface, best: Point, reach: float, linear: list[int], index: int, shift: Array):
+        self.surface, self.best, self.reach, self.linear, self.index = surface, best, reach, linear, index
+        self.free = [other for other in range(len(shift)) if other != index]
+        self.width = float(shift[index])
+        self.blur = 8 * surface.rounding(best) * math.sqrt(best.rss) / reach**2 + 1e-9  # of an excess, by rounding
+        self.inside, self.trend = best, shift / self.width  # the farthest point below the cut-off, and its heading
+        self.outside = best  # the latest point above it
+        self.excess_when_vast = -1.0
+
+    @property
+    def position(self) -> float:
+        return float(self.inside.parameters[self.index])
+
+    def limit(self) -> float:
+        stride = self.width / 4
+        for _ in range(_MOST_SETBACKS):
+            beyond = self._stride_out(stride)
+            if math.isinf(beyond):
+                return beyond
+            stride, crossing = (beyond - self.position) / 16, self._crossing(beyond)
+            # A refit can lose its way, or be held in a poor valley: try it again from close by and from the estimate.
+            past = crossing + 1e-4 * stride + math.copysign(8 * math.ulp(crossing), stride)
+            if self._visit(past) < 0 or self._visit(past, afresh=True) < -self.blur:
+                continue
+            if abs(self._visit(crossing)) <= 1e3 * self.blur or self._visit(past) < _CAP:
+                return crossing
+            if self.outside.rss < math.inf and _size(self.outside) < _OVERFLOWING:
+                return crossing  # the profile leaps over the cut-off, as it does when the curve has become a step
+            return self._beyond_floats() if _size(self.inside) > _VAST * _size(self.best) else math.nan
+        return math.nan
+
+    def _stride_out(self, stride: float) -> float:
+        """The first position met that is outside, in doubling strides, or infinity if the profile levels off."""
+        for _ in range(_MOST_STRIDES):
+            target, before = self.position + stride, self._excess(self.inside)
+            excess = self._visit(target)
+            if excess >= 0:
+                return target
+            distance = abs((target - self.best.parameters[self.index]) / self.width)
+            if distance > _FAR and (excess - before) * _MOST_STRIDES < -excess:
+                break
+            stride *= 2
+        return math.copysign(math.inf, stride)
+
+    def _crossing(self, beyond: float) -> float:
+        known = {self.position: self._excess(self.inside), beyond: max(self._excess(self.outside), self.blur)}
+
+        def excess(value: float) -> float:
+            found = known[value] if value in known else self._visit(value)
+            return 0.0 if abs(found) < self.blur else found
+
+        return find_root(excess, self.position, beyond)
+
+    def _beyond_floats(self) -> float:
+        """Overflow stopped the walk. If the profile had long been level, it would have gone on to zero or infinity."""
+        excess = self._excess(self.inside)
+        if 10 * (excess - self.excess_when_vast) > -excess:
+            return math.nan
+        return 0.0 if abs(self.position / self.width) < 1 / _VAST else math.copysign(math.inf, self.width)
+
+    def _excess(self, point: Point) -> float:
+        return min((point.rss - self.best.rss) / self.reach**2 - 1, _CAP)
+
+    def _visit(self, value: float, afresh: bool = False) -> float:
+        """The excess of the profile at `value`. A point that is inside becomes the base for later visits."""
+        held = (self.best if afresh else self.inside).parameters.copy()
+        ahead = held + self.trend * (value - self.position)
+        held[self.index] = ahead[self.index] = value
+        start = min(self.surface.at(ahead), self.surface.at(held), key=lambda point: point.rss)
+        descent = descend(self.surface, start, self.free, self.linear, _REFIT_STEPS)
+        point = descent.point
+        excess = self._excess(point) if descent.converged or _size(point) < _OVERFLOWING else _CAP
+        if excess < -1 - 1e3 * self.blur:
+            raise LowerPoint(point)
+        if excess >= 0:
+            self.outside = point
+        elif (value - self.position) * math.copysign(1, self.width) > 0:
+            if _size(self.inside) < _VAST * _size(self.best):
+                self.excess_when_vast = excess
+            self.trend = (point.parameters - self.inside.parameters) / (value - self.position)
+            self.inside = point
+        return excess
+
+
+def _size(point: Point) -> float:
+    return float(max(np.abs(point.parameters).max(), point.lengths.max()))
