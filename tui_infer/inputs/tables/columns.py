@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.errors import UserError, printable, quoted
 from tui_infer.inputs.numerals import MISSING, ambiguous, is_number, numeral, plain
 from tui_infer.inputs.tables.decimals import read_plain_decimals
@@ -59,6 +59,12 @@ class Column:
     def is_numeric(self) -> bool:
         return self._plain_numbers is not None or self._mostly_numbers
 
+    def missing(self) -> Mask:
+        if self._plain_numbers is not None:
+            return np.isnan(self._plain_numbers)
+        texts, codes = self._distinct
+        return np.array([text in MISSING for text in texts])[codes]
+
     def numbers(self) -> Array:
         values = self._spelt_numbers if self._plain_numbers is None else self._plain_numbers
         values.flags.writeable = False
@@ -95,11 +101,10 @@ class Column:
     @cached_property
     def _spelt_numbers(self) -> Array:
         values = np.array([float(spelt or "nan") for spelt in self._numerals()])
-        texts, codes = self._distinct
         if np.isinf(values).any():
             text, where = self._first(np.isinf(values).tolist())
             raise UserError(f"{quoted(text)}{where} is too large. Numbers can reach about 1e308.")
-        return values[codes]
+        return values[self._distinct[1]]
 
     def _numerals(self) -> list[str | None]:
         """Each distinct text in Python's spelling, by the one decimal mark that suits the whole column."""
@@ -145,6 +150,9 @@ class NumberColumn:
 
     def is_numeric(self) -> bool:
         return True
+
+    def missing(self) -> Mask:
+        return np.isnan(self._values)
 
     def numbers(self) -> Array:
         values = self._values.astype(float, copy=False).view()

@@ -31,7 +31,7 @@ def read_frame(frame: Any) -> DataTable:
         columns[name], length = _column(name, frame[key])
         if len(columns) > 1 and length != rows:
             raise UserError(
-                f"column {quoted(name)} has {length} values but {quoted(keys[0])} has {rows}. Give columns of one length."
+                f"column {quoted(name)} has {length} values but {quoted(keys[0])} has {rows}. Make them equal."
             )
         rows = length
     if not rows:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, Mask
 from tui_infer.errors import UserError, quoted, unknown
 from tui_infer.inputs.tables.columns import Column, Factor, NumberColumn, tidy
 
@@ -26,19 +26,17 @@ class DataTable:
 
     def resolve(self, name: str) -> str:
         """The column's own name: the exact match, or else the one that differs in case, accents or spacing."""
-        matches = self._matches(name)
-        if not matches:
-            raise unknown("column", name, self.names)
-        if len(matches) > 1:
-            raise UserError(f"{quoted(name)} could be {' or '.join(map(quoted, matches[:5]))}. Write it exactly.")
-        return matches[0]
+        return name if name in self._columns else find_name(name, self.names, "column")
 
     def has(self, name: str) -> bool:
-        return bool(self._matches(name))
+        return bool(_matches(name, self.names))
 
     def is_numeric(self, name: str) -> bool:
         """Whether at least half of the values are numbers: a few stray words do not make a factor."""
         return self._columns[self.resolve(name)].is_numeric()
+
+    def missing(self, name: str) -> Mask:
+        return self._columns[self.resolve(name)].missing()
 
     def numbers(self, name: str) -> Array:
         """The column's finite numbers, with nan where one is missing. Anything else is reported with its row."""
@@ -52,12 +50,23 @@ class DataTable:
         """The first rows as text, without the names."""
         return [list(row) for row in zip(*(column.head(rows) for column in self._columns.values()), strict=True)]
 
-    def _matches(self, name: str) -> list[str]:
-        name = tidy(name)
-        if name in self._columns:
-            return [name]
-        key = _loosely(name)
-        return [each for each in self.names if _loosely(each) == key]
+
+def find_name(name: str, names: Sequence[str], kind: str) -> str:
+    """The one of `names` that is meant. `kind` says what they are, for the error if none is."""
+    matches = _matches(name, names)
+    if not matches:
+        raise unknown(kind, name, names)
+    if len(matches) > 1:
+        raise UserError(f"{quoted(name)} could be {' or '.join(map(quoted, matches[:5]))}. Write it exactly.")
+    return matches[0]
+
+
+def _matches(name: str, names: Sequence[str]) -> list[str]:
+    name = tidy(name)
+    if name in names:
+        return [name]
+    key = _loosely(name)
+    return [each for each in names if _loosely(each) == key]
 
 
 def _loosely(name: str) -> str:

@@ -1,0 +1,120 @@
+"""Which columns each term gets, so that together they have full rank: the rules of patsy and formulaic."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from tui_infer.core.arrays import Array, Integers
+from tui_infer.errors import UserError, quoted
+from tui_infer.inputs.formulas.terms import MOST_COLUMNS, Term, too_many_columns
+from tui_infer.inputs.formulas.variables import Variable
+
+MOST_CELLS = 100_000_000
+
+Levels = Mapping[Variable, Sequence[str]]
+# Some of a term's variables, each with whether it is a factor that goes without its first level.
+Block = tuple[tuple[Variable, bool], ...]
+
+
+@dataclass(frozen=True)
+class Coding:
+    blocks: Mapping[Term, Sequence[Block]]
+    levels: Levels
+
+    def names(self, term: Term) -> list[str]:
+        """The term's columns, with the first factor's levels changing fastest."""
+        return [
+            ":".join(reversed(labels)) or "Intercept"
+            for block in self.blocks[term]
+            for labels in product(*(self._labels(*part) for part in reversed(block)))
+        ]
+
+    def width(self) -> int:
+        return sum(self._width(block) for blocks in self.blocks.values() for block in blocks)
+
+    def matrix(self, values: Mapping[Variable, Array | Integers], rows: int) -> Array:
+        """The model matrix, from each number's values and each factor's codes."""
+        if rows * self.width() > MOST_CELLS:
+            raise UserError(
+                f"{rows:,} rows by {self.width():,} columns is past the limit of {MOST_CELLS:,} cells. Use fewer terms."
+            )
+        matrix = np.zeros((rows, self.width()), order="F")
+        start = 0
+        for blocks in self.blocks.values():
+            for block in blocks:
+                self._fill(matrix[:, start : start + self._width(block)], block, values)
+                start += self._width(block)
+        return matrix
+
+    def _fill(self, columns: Array, block: Block, values: Mapping[Variable, Array | Integers]) -> None:
+        numbers = [variable for variable, _ in block if not variable.is_factor]
+        with np.errstate(over="ignore", invalid="ignore"):
+            scale = (
+                math.prod((values[variable] for variable in numbers[1:]), start=values[numbers[0]]) if numbers else 1.0
+            )
+        if len(numbers) > 1 and not np.isfinite(scale).all():
+            raise UserError(f"{quoted(':'.join(each.name for each in numbers))} is too large. Use larger units.")
+        if len(numbers) == len(block):
+            columns[:, 0] = scale
+            return
+        place, inside, stride = np.zeros(len(columns), int), np.ones(len(columns), bool), 1
+        for variable, reduced in block:
+            if variable.is_factor:
+                place = place + stride * (values[variable].astype(int) - reduced)
+                inside &= values[variable] >= reduced
+                stride *= len(self.levels[variable]) - reduced
+        columns[inside, place[inside]] = np.broadcast_to(scale, len(columns))[inside]
+
+    def _width(self, block: Block) -> int:
+        return math.prod(len(self.levels[variable]) - reduced for variable, reduced in block if variable.is_factor)
+
+    def _labels(self, variable: Variable, reduced: bool) -> list[str]:
+        if not variable.is_factor:
+            return [variable.name]
+        return [f"{variable.name}[{'T.' if reduced else ''}{level}]" for level in self.levels[variable][reduced:]]
+
+
+def code_terms(terms: Sequence[Term], levels: Levels) -> Coding:
+    """Each term gets what it spans beyond the terms before it."""
+    for variable, names in levels.items():
+        if len(names) > MOST_COLUMNS:
+            raise UserError(
+                f"{quoted(variable.name)} is a factor with {len(names):,} levels, such as {quoted(names[0])}, and the "
+                f"limit is {MOST_COLUMNS:,} columns. Leave it out, group its levels, or make it a column of numbers."
+            )
+    spanned: set[frozenset[tuple[Variable, bool]]] = set()
+    blocks, width = {}, 0
+    for term in terms:
+        if math.prod(len(levels[variable]) for variable in term if variable.is_factor) > MOST_COLUMNS:
+            raise too_many_columns()
+        fresh = [block for block in _span(term) if frozenset(block) not in spanned]
+        spanned.update(map(frozenset, fresh))
+        width += Coding({term: fresh}, levels).width()
+        if width > MOST_COLUMNS:
+            raise too_many_columns()
+        blocks[term] = _merged(fresh)
+    return Coding(blocks, levels)
+
+
+def _span(term: Term) -> Iterator[Block]:
+    """A factor spans its contrasts and the constant, so a term spans a block for each subset of its factors."""
+    choices = [[((each, True),), ()] if each.is_factor else [((each, False),)] for each in term]
+    return (sum(parts, ()) for parts in product(*choices))
+
+
+def _merged(blocks: Iterable[Block]) -> list[Block]:
+    """Fewer blocks with the same span: one with a factor's contrasts, and one without it, make one with all its levels."""
+    merged: list[Block] = []
+    for block in sorted(blocks, key=len):
+        without = {block[:at] + block[at + 1 :]: at for at, (_, reduced) in enumerate(block) if reduced}
+        partner = next((other for other in merged if len(other) == len(block) - 1 and other in without), None)
+        if partner is None:
+            merged.append(block)
+        else:
+            at = without[partner]
+            merged.remove(partner)
+            merged = _merged([*merged, (*block[:at], (block[at][0], False), *block[at + 1 :])])
+    return merged
