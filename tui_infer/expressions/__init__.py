@@ -3,7 +3,7 @@
 from tui_infer.expressions.evaluation import compile_together
 from tui_infer.expressions.names import find_symbol
 from tui_infer.expressions.parser import parse
-from tui_infer.expressions.tokens import Token, tokenize
-from tui_infer.expressions.tree import Expression
+from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
+from tui_infer.expressions.tree import Expression, walk
 
-__all__ = ["Expression", "Token", "compile_together", "find_symbol", "parse", "tokenize"]
+__all__ = ["Expression", "Token", "compile_together", "find_symbol", "parse", "refuse_if_long", "tokenize", "walk"]

@@ -14,7 +14,9 @@ from tui_infer.expressions.tree import Expression, walk
 
 _OPERATIONS: dict[str, Operation] = {
     **{name: function.operation for name, function in FUNCTIONS.items()},
-    **{"neg": operator.neg, "/": operator.truediv, "^": operator.pow},
+    "neg": operator.neg,
+    "/": operator.truediv,
+    "^": operator.pow,
 }
 _NO_SLOT = -1
 _Step = tuple[Operation, int, int]

@@ -11,7 +11,9 @@ from tui_infer.expressions.spelling import GREEK, canonical, spelt_out
 
 _LONGEST_RUN = 60
 _BUILT_IN = {name: name for name in [*FUNCTIONS, *CONSTANTS]} | ALIASES
-_BUILT_IN_ANY_CASE = {name.lower(): meaning for name, meaning in _BUILT_IN.items()} | {"phi": "Phi"}
+_BUILT_IN_ANY_CASE = {name: meaning for name, meaning in _BUILT_IN.items() if name.islower()}
+# Other functions are functions only before a bracket, which leaves xlogy free to be x log y, and max to be a symbol.
+_NEED_NO_BRACKETS = {"exp", "log", "log2", "log10", "sqrt", "sin", "cos", "tan", "atan", "tanh", "logit", "expit"}
 _DIGITS = re.compile(r"\d+(\.\d+)?")
 
 
@@ -33,7 +35,7 @@ def find_symbol(name: str, symbols: Collection[str]) -> str | None:
 
 
 def is_built_in(name: str) -> bool:
-    return _loose(name).lower() in _BUILT_IN_ANY_CASE
+    return _loose(name) in _BUILT_IN or _loose(name).lower() in _BUILT_IN_ANY_CASE
 
 
 class Names:
@@ -76,7 +78,8 @@ class Names:
         if built_in in CONSTANTS and not declared and not (self._free and loose == "E"):
             return Meaning("constant", built_in)
         # A column called exp leaves exp(…) alone, but gamma(…) is a product where gamma is a symbol.
-        if built_in in FUNCTIONS and (called and not declared if loose in GREEK else called or not declared):
+        applies = not (declared and loose in GREEK) if called else not declared and built_in in _NEED_NO_BRACKETS
+        if built_in in FUNCTIONS and applies:
             return Meaning("function", built_in)
         if not declared and not self._free:
             declared = self.any_case(name)
@@ -103,6 +106,8 @@ class Names:
         return None if meaning and meaning.text in ("log2", "log10") and not last else meaning  # log2pi
 
     def _unknown(self, name: str) -> UserError:
+        if _BUILT_IN.get(name) in FUNCTIONS and name not in GREEK:
+            return UserError(f"{name} needs brackets, as in {name}(…).")
         if not self._symbols:
             return UserError(f"{quoted(name)} is not a number or a function, and there are no symbols here.")
         return unknown("symbol", name, self._symbols)

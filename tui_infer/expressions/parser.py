@@ -193,7 +193,7 @@ class _Parser:
         if exponent == _MINUS_ONE and name in INVERSES:
             name, exponent = INVERSES[name], None
         bracketed = self._next.kind in _OPENING
-        result = _called(name, self._bracketed(commas=True) if bracketed else [self._signed(self._bare_argument)])
+        result = _called(name, self._bracketed(commas=True) if bracketed else [self._bare_argument()])
         return _node("^", result, exponent) if exponent else result
 
     def _unexpected(self) -> UserError:

@@ -1,0 +1,27 @@
+"""The kinds of answer that an exercise can ask for, and how each is marked. Every answer is one string of text."""
+
+from tui_infer.course.answers.blanks import Blanks
+from tui_infer.course.answers.calculated import Carry, Trap
+from tui_infer.course.answers.formula import Formula
+from tui_infer.course.answers.interval import Interval
+from tui_infer.course.answers.lettered import Choice, Option, Order
+from tui_infer.course.answers.number import Number
+from tui_infer.course.answers.open_ended import Prose, Task
+from tui_infer.course.answers.question import Mark, Question, Verdict
+
+__all__ = [
+    "Blanks",
+    "Carry",
+    "Choice",
+    "Formula",
+    "Interval",
+    "Mark",
+    "Number",
+    "Option",
+    "Order",
+    "Prose",
+    "Question",
+    "Task",
+    "Trap",
+    "Verdict",
+]

@@ -1,0 +1,75 @@
+"""A number as the answer."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_infer.course.answers.calculated import Calculated
+from tui_infer.course.answers.closeness import Closeness, closeness, is_equal
+from tui_infer.course.answers.mistakes import name_mistake
+from tui_infer.course.answers.numerals import Numeral, read_numeral, written
+
+LAST_FIGURE = "Very close, but the last figure is off. Round only at the end, and to the nearest."
+_ASKS_FOR_PERCENT = re.compile(r"\bper ?cent(age)?\b|\b(in|as a|what) %", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Calculated[float, Numeral]):
+    """`n` is the sample size, for naming a lost factor of n. `exact` is for counts, where no rounding is right."""
+
+    kind = "number"
+
+    n: float | None = None
+    exact: bool = False
+
+    def how_to_type(self) -> str:
+        if self.exact:
+            return "Type the exact number, or arithmetic that gives it."
+        return "Type a number to 3 or more significant figures, or arithmetic that gives it."
+
+    def _read(self, text: str) -> Numeral:
+        typed = read_numeral(text)
+        if typed.percent and self._is_percentage():
+            return replace(typed, value=typed.value * 100, percent=False)
+        return typed
+
+    def _is_percentage(self) -> bool:
+        """Whether the answer counts per cent, so that 87.6% means 87.6."""
+        return abs(self.answer) > 1 and bool(_ASKS_FOR_PERCENT.search(self.prompt))
+
+    def _read_back(self, text: str) -> str:
+        return str(self._read(text))
+
+    def _value_text(self, text: str) -> str:
+        return written(self._read(text).value, ".15g")
+
+    def _written(self, target: float, style: str = ".6g") -> str:
+        return written(target, ".15g" if self.exact else style)
+
+    def _closeness(self, reading: Numeral, target: float) -> Closeness:
+        if self.exact:
+            return Closeness.EQUAL if is_equal(reading.value, target) else Closeness.FAR
+        return closeness(reading, float(target))
+
+    def _diagnosis(self, reading: Numeral) -> str | None:
+        def matches(mistaken: float) -> bool:
+            # 1 is a rounding of too many things: of the complement of any tiny number, for one.
+            enough = is_equal(mistaken, 1) or reading.value != 1
+            return enough and self._closeness(reading, mistaken) >= Closeness.AGREES
+
+        if any(self._closeness(reading, target) is Closeness.NEAR for target in (self.answer, *self.also)):
+            return LAST_FIGURE
+        if reading.value == 0 and abs(self.answer) < 0.01:
+            return "It is small, but not zero. Give three significant figures; e-notation will do."
+        if reading.percent and matches(self.answer / 100):
+            return "That is 100 times too small: the % sign divides by 100."
+        if not reading.percent and 0 < self.answer <= 1 and matches(self.answer * 100):
+            return "That is 100 times too large. If you mean a percentage, add the % sign."
+        if self.answer == 0 or math.isinf(self.answer):
+            return None
+        return name_mistake(lambda mistaken: matches(float(mistaken)), np.asarray(self.answer, dtype=float), self.n)
+
+    def _flaw(self, target: float) -> str | None:
+        return "is not a number (nan)" if math.isnan(target) else None

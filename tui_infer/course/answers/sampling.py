@@ -1,0 +1,69 @@
+"""Comparing formulas by their values at points spread over the symbols' ranges."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_infer.core.arrays import Array, Mask
+from tui_infer.expressions import Expression, compile_together, walk
+
+POINTS = 240
+FEWEST_POINTS = 24
+# Equal formulas agree almost to the last bit wherever little cancels, and roughly everywhere. A near miss, however
+# near, fails the first test; a formula that is wrong on part of the range fails the second.
+_TIGHT, _SHARE_TIGHT = 1e-11, 1 / 3
+_LOOSE, _FLOOR = 1e-6, 1e-13
+_CAN_OVERFLOW = ("exp", "^", "factorial", "gamma", "dnorm")
+
+
+@dataclass(frozen=True)
+class Values:
+    """A formula's values, and where they are `lost` because some part of it left the range of floating point."""
+
+    values: Array
+    lost: Mask
+
+
+class Sample:
+    """Fixed points, in two rows. The rows differ only in the `parameters`, if any, and then the change is compared."""
+
+    def __init__(self, ranges: Mapping[str, tuple[float, float]], parameters: Collection[str]) -> None:
+        rng = np.random.default_rng(0)
+        self._parameters = parameters
+        self.points = {
+            name: rng.uniform(low, high, (2 if name in parameters else 1, POINTS))
+            for name, (low, high) in sorted(ranges.items())
+        }
+
+    def evaluate(self, formula: Expression) -> Values:
+        formula = self._without_constants(formula)
+        risky = [node for node in walk([formula]) if node.head in _CAN_OVERFLOW and node.symbols]
+        values, *parts = (
+            np.broadcast_to(each, (2, POINTS)) for each in compile_together([formula, *risky])(self.points)
+        )
+        sizes = np.abs(parts).reshape(-1, POINTS)
+        return Values(values, ((sizes > 1e300) | (sizes < 1e-300)).any(axis=0))
+
+    def _without_constants(self, formula: Expression) -> Expression:
+        """Terms that are free of the parameters can only add rounding error."""
+        if not self._parameters or formula.head != "+":
+            return formula
+        terms = tuple(term for term in formula.operands if not term.symbols.isdisjoint(self._parameters))
+        return Expression("+", terms) if terms else formula
+
+    def agree(self, typed: Values, true: Values, tolerance: float | None = None) -> bool:
+        """Whether they are equal wherever `true` is defined: exactly, or to within a relative `tolerance`."""
+        if np.isinf(true.values).all() and not true.lost.any():
+            return bool((typed.values == true.values).all())
+        usable = np.isfinite(true.values).all(axis=0) & ~true.lost & ~typed.lost
+        if usable.sum() < FEWEST_POINTS:
+            return False
+        with np.errstate(all="ignore"):
+            gaps = (typed.values - true.values)[:, usable]
+            error = np.abs(gaps[0] - gaps[1] if self._parameters else gaps[0])
+        size = np.abs(true.values[:, usable]).max(axis=0)
+        if not size.any():
+            size = np.ones_like(size)
+        everywhere = (error <= (tolerance or _LOOSE) * size + _FLOOR * size.max()).all()
+        return bool(everywhere and np.mean(error <= (tolerance or _TIGHT) * size) >= _SHARE_TIGHT)
