@@ -1,12 +1,101 @@
 """The commands that open the tutor or read the learner's progress."""
 
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
 import click
 
-from tui_infer.cli.options import Options
+from tui_infer.cli.options import Options, common_options, pass_options
+from tui_infer.errors import UserError, unknown
+
+if TYPE_CHECKING:
+    from tui_infer.course.loader import Course
+    from tui_infer.study.progress import Progress
 
 
-def open_tutor(options: Options, where: str, name: str = "") -> None:
-    raise NotImplementedError
+def open_tutor(options: Options, where: Literal["map", "lesson", "review", "calculator"], name: str = "") -> None:
+    """With no `name`, a lesson is the one to continue with, and the calculators are listed."""
+    from tui_infer.course.loader import load_course
+
+    course = load_course(options.lessons)
+    if where == "lesson" and name:
+        course.lesson(name)
+    if not all(map(os.isatty, (0, 1, 2))):
+        raise UserError(
+            "the tutor needs a terminal. Over SSH, use 'ssh -t'. For text alone, see 'print', 'answer' and 'calc' "
+            "in 'tui-infer --help'."
+        )
+    from tui_infer.ui.app import run_tutor
+
+    record = _progress()
+    run_tutor(course, record, options.ascii, where, name)
+    record.store.flush()
+    if trouble := record.news():
+        options.complain(trouble)
 
 
-learn, review, progress = (click.Command(name) for name in ("learn", "review", "progress"))
+@click.command()
+@click.argument("lesson", default="", metavar="[LESSON]")
+@common_options
+@pass_options
+def learn(options: Options, lesson: str) -> None:
+    """Open a lesson, or the place where you stopped."""
+    open_tutor(options, "lesson", lesson)
+
+
+@click.command()
+@common_options
+@pass_options
+def review(options: Options) -> None:
+    """Practise the exercises that are due, with fresh numbers."""
+    from tui_infer.course.loader import load_course
+    from tui_infer.study.review import due_now, outlook
+
+    record, course = _progress(), load_course(options.lessons)
+    if due_now(record, course):
+        open_tutor(options, "review")
+    else:
+        options.show(options.paper.say(record.news() or outlook(record, course)))
+
+
+@click.command()
+@click.option("--export", "file", type=click.Path(path_type=Path), metavar="FILE", help="Write a .csv or .json file.")
+@click.option(
+    "--reset", is_flag=False, flag_value="", metavar="[LESSON]", help="Forget a lesson, or all, after confirmation."
+)
+@common_options
+@pass_options
+def progress(options: Options, file: Path | None, reset: str | None) -> None:
+    """Show your progress, export it or reset it."""
+    from tui_infer.study.export import export, progress_lines
+
+    record, course = _progress(), options.course()
+    if trouble := record.news():
+        raise UserError(trouble)
+    if file:
+        export(record, course, file)
+        options.show(options.paper.say(f"Wrote {file}"))
+    if reset is not None:
+        _reset(record, course, reset)
+    elif not file:
+        options.show(progress_lines(record, course, options.paper))
+
+
+def _reset(record: Progress, course: Course, lesson: str) -> None:
+    if lesson and lesson not in course.by_id and lesson not in record.places:
+        raise unknown("lesson", lesson, course.by_id)
+    if click.confirm(f"Forget your place and all your answers in {lesson or 'every lesson'}? This cannot be undone."):
+        record.reset(lesson or None)
+        click.echo("Reset.")
+    else:
+        click.echo("Nothing was changed.")
+
+
+def _progress() -> Progress:
+    from tui_infer.study.progress import Progress
+    from tui_infer.study.store import Store, default_path
+
+    return Progress(Store(default_path()))

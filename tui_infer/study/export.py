@@ -1,0 +1,92 @@
+"""Progress as a table to read, and as a file for a supervisor."""
+
+import csv
+import io
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tui_infer.course.loader import Course
+from tui_infer.errors import UserError, quoted
+from tui_infer.report.figures import grid_lines
+from tui_infer.report.lines import Line, Paper, stacked
+from tui_infer.study.progress import Progress
+from tui_infer.study.review import outlook
+from tui_infer.study.store import FORMAT, Event
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_HEADINGS = ("time", "lesson", "item", "event", "seed", "text", "outcome")
+_BEGINNINGS = {".csv": "\ufeff" + ",".join(_HEADINGS), ".json": '{\n  "tui-infer progress"'}
+
+
+def progress_lines(progress: Progress, course: Course, paper: Paper) -> list[Line]:
+    rows = [("lesson", "pages read", "solid", "shaky", "not tried")]
+    for lesson in course:
+        seen, pages, solid, shaky, exercises = progress.standing(lesson)
+        if seen or solid or shaky:
+            rows.append((lesson.id, f"{seen} of {pages}", str(solid), str(shaky), str(exercises - solid - shaky)))
+    if len(rows) == 1:
+        return paper.say("No lesson is begun yet. To begin, run: tui-infer")
+    finished = sum(progress.standing(lesson).finished for lesson in course)
+    total = f"{finished} of {len(course.by_id)} lessons read to the end. {outlook(progress, course)}"
+    return stacked(grid_lines(list(zip(*rows, strict=True)), paper), paper.say(total))
+
+
+def export(progress: Progress, course: Course, path: Path) -> None:
+    """Write CSV or JSON, by the file's ending. The only file that is ever replaced is an earlier export."""
+    ending = path.suffix.lower()
+    if ending not in _BEGINNINGS:
+        raise UserError(f"{quoted(path.name)} must end in .csv or .json.", "export")
+    progress.store.flush()
+    rows = [_row(event) for event in _worth_showing(progress.store.read())]
+    text = _csv(rows) if ending == ".csv" else _json(rows, progress, course)
+    try:
+        if path.exists() and not _begins_with(path, _BEGINNINGS[ending]):
+            raise UserError(f"{quoted(path.name)} exists and is not an earlier export: choose another name.", "export")
+        path.touch(0o600)
+        path.write_bytes(text.encode())
+    except OSError as error:
+        raise UserError(f"{quoted(path.name)} cannot be written: {error.strerror}.", "export") from None
+
+
+def _worth_showing(events: list[Event]) -> list[Event]:
+    """Without settings, pages read again, and drafts that were later changed or sent."""
+    kept: dict[object, Event] = {}
+    for index, event in enumerate(events):
+        answer = event.lesson, event.item, event.seed
+        if event.kind in ("draft", "attempt"):
+            kept.pop(answer, None)
+        if event.kind == "page":
+            kept.setdefault((event.lesson, event.item), event)
+        elif event.kind not in ("setting", "numbers"):
+            kept[answer if event.kind == "draft" else index] = event
+    return list(kept.values())
+
+
+def _row(event: Event) -> dict[str, object]:
+    time = datetime.fromtimestamp(event.time, UTC).isoformat(timespec="seconds")
+    cells = (time, event.lesson, event.item, event.kind, event.seed or None, event.text, event.outcome)
+    return dict(zip(_HEADINGS, cells, strict=True))
+
+
+def _csv(rows: list[dict[str, object]]) -> str:
+    """The byte-order mark tells a spreadsheet that this is UTF-8, and an apostrophe that a cell is no formula."""
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(_HEADINGS)
+    for row in rows:
+        writer.writerow(f"'{cell}" if str(cell).lstrip().startswith(_FORMULA_STARTS) else cell for cell in row.values())
+    return "\ufeff" + sheet.getvalue()
+
+
+def _json(rows: list[dict[str, object]], progress: Progress, course: Course) -> str:
+    lessons = {lesson.id: progress.standing(lesson)._asdict() for lesson in course}
+    document = {"tui-infer progress": FORMAT, "lessons": lessons, "events": rows}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def _begins_with(path: Path, beginning: str) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(beginning.encode())) in (beginning.encode(), b"")

@@ -1,0 +1,118 @@
+"""Working on one exercise: answers, hints, the solution and new numbers."""
+
+import random
+from contextlib import suppress
+
+from tui_infer.course.answers import Mark, Prose, Verdict
+from tui_infer.course.lesson import Lesson, Page
+from tui_infer.errors import UserError
+from tui_infer.study.progress import Progress
+from tui_infer.study.store import Kind
+
+_SEEDS = 10**6
+_DRAWS = 8  # an exercise with few variants may repeat itself, so look a little further
+
+
+def steps(lesson: Lesson, exercise: str) -> list[str]:
+    """The exercises that share this one's numbers, in order, with itself among them."""
+    problem = lesson.exercise(exercise).problem
+    ids = lesson.activity_ids("exercise")
+    return [id for id in ids if lesson.exercise(id).problem == problem] if problem else [exercise]
+
+
+def fresh_seed(progress: Progress, lesson: Lesson, exercise: str) -> int:
+    """One that is not yet used, and that if possible changes the question."""
+    history, declared = progress.history(lesson.id, exercise), lesson.exercise(exercise)
+    seeds = [seed for seed in random.sample(range(1, _SEEDS), _DRAWS) if seed not in history.rounds]
+    if not history.rounds or not declared.seeded:
+        return seeds[0]
+    last = declared.ask(next(reversed(history.rounds))).prompt
+    return next((seed for seed in seeds if declared.ask(seed).prompt != last), seeds[0])
+
+
+class Practice:
+    """An exercise as the learner left it on its page, or with a review's own `seed`."""
+
+    def __init__(self, progress: Progress, lesson: Lesson, page: Page, seed: int | None = None) -> None:
+        self.progress, self.lesson, self.page = progress, lesson, page
+        self.exercise = lesson.exercise(page.activity)
+        self.in_review = seed is not None
+        self._steps = steps(lesson, page.activity)
+        self._history = progress.history(lesson.id, page.activity)
+        if seed is None:
+            seeds = (progress.history(lesson.id, id).current for id in self._steps)
+            seed = next((each for each in seeds if each is not None), None)
+        if seed is None:
+            self.renew()
+        else:
+            self._open(seed)
+
+    @property
+    def hints_left(self) -> int:
+        return 0 if self.round.finished else max(len(self.question.hints) - self.round.hints, 0)
+
+    @property
+    def ticks(self) -> list[bool]:
+        """Which of a model answer's points the learner says that theirs made."""
+        marks = self.round.assessment.text if self.round.assessment else ""
+        points = self.question.points if isinstance(self.question, Prose) else ()
+        return [marks[index : index + 1] == "x" for index in range(len(points))]
+
+    def draft(self, text: str) -> None:
+        if text != self.round.text:
+            self._record("draft", text)
+            self.mark = None
+
+    def submit(self, text: str) -> None:
+        """Mark the answer, into `mark`. One that cannot be marked, or is sent twice, costs no attempt."""
+        self.draft(text)
+        if isinstance(self.question, Prose):
+            self._record("attempt", text, "written")
+            return
+        self.mark = self.question.mark(text, self._earlier())
+        if self.mark.verdict is not Verdict.UNMARKED and not self.round.finished and not self._was_sent(text):
+            self._record("attempt", text, "right" if self.mark.verdict is Verdict.RIGHT else "wrong")
+
+    def hint(self) -> None:
+        if self.hints_left:
+            self._record("hint")
+
+    def show_solution(self) -> None:
+        if not self.round.shown:
+            self._record("solution")
+
+    def assess(self, ticks: list[bool]) -> None:
+        self._record("assessment", "".join("x" if tick else "-" for tick in ticks), f"{sum(ticks)} of {len(ticks)}")
+
+    def renew(self) -> None:
+        """Start again with new numbers, as do the other steps of a problem. A written answer is kept, to improve."""
+        seed = fresh_seed(self.progress, self.lesson, self.exercise.id)
+        old = self._history.current
+        for id in () if self.in_review else self._steps:
+            self.progress.record("numbers", self.lesson.id, id, seed)
+        self._open(seed)
+        if old is not None and isinstance(self.question, Prose) and not self.in_review:
+            self.draft(self._history.round(old).text)
+
+    def _open(self, seed: int) -> None:
+        self.question = self.exercise.ask(seed)
+        self.round = self._history.round(seed)
+        self.mark: Mark | None = None
+        if self._was_sent(self.round.text) and not self.round.written:
+            self.mark = self.question.mark(self.round.text, self._earlier())
+
+    def _was_sent(self, text: str) -> bool:
+        return bool(self.round.attempts) and self.round.attempts[-1].text == text
+
+    def _earlier(self) -> dict[str, str]:
+        """The learner's own answers to the steps before this one."""
+        earlier = {}
+        for id in self._steps[: self._steps.index(self.exercise.id)]:
+            step = self.progress.history(self.lesson.id, id).round(self.round.seed)
+            if step.attempts and not step.written:
+                with suppress(UserError):  # the lesson may have changed since
+                    earlier[id] = self.lesson.exercise(id).ask(step.seed).value_text(step.attempts[-1].text)
+        return earlier
+
+    def _record(self, kind: Kind, text: str = "", outcome: str = "") -> None:
+        self.progress.record(kind, self.lesson.id, self.exercise.id, self.round.seed, text, outcome)

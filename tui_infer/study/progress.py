@@ -1,0 +1,99 @@
+"""Where a learner has got to. It is all worked out from the store's events, with nothing heavy imported."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tui_infer.course.lesson import Lesson
+from tui_infer.course.loader import Course
+from tui_infer.study.rounds import History
+from tui_infer.study.store import Event, Kind, Store
+
+_FREQUENT: tuple[Kind, ...] = ("draft", "page", "numbers")
+
+
+class Standing(NamedTuple):
+    """In one lesson as it now is: pages and exercises that have since gone are kept, but not counted."""
+
+    seen: int
+    pages: int
+    solid: int
+    shaky: int
+    exercises: int
+
+    @property
+    def finished(self) -> bool:
+        return self.seen == self.pages
+
+
+class Progress:
+    def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
+        self.store = store
+        self.clock = clock
+        self._load()
+
+    def record(self, kind: Kind, lesson: str, item: str, seed: int = 0, text: str = "", outcome: str = "") -> None:
+        event = Event(self.clock(), lesson, item, kind, seed, text, outcome)
+        self._note(event)
+        (self.store.add_soon if kind in _FREQUENT else self.store.add)(event)
+
+    def reset(self, lesson: str | None = None) -> None:
+        self.store.erase(lesson)
+        self._load()
+
+    def news(self) -> str:
+        """Trouble with the store, the first time that it is asked for."""
+        if self._told or not self.store.trouble:
+            return ""
+        self._told = True
+        return self.store.trouble
+
+    def history(self, lesson: str, exercise: str) -> History:
+        return self._histories[lesson, exercise]
+
+    def has_seen(self, lesson: str, page: str) -> bool:
+        return (lesson, page) in self._seen
+
+    def standing(self, lesson: Lesson) -> Standing:
+        strengths = [self.history(lesson.id, id).strength for id in lesson.activity_ids("exercise")]
+        seen = sum(self.has_seen(lesson.id, page.id) for page in lesson.pages)
+        return Standing(seen, len(lesson.pages), strengths.count("solid"), strengths.count("shaky"), len(strengths))
+
+    def place(self, lesson: Lesson) -> int:
+        """The index of the page last open. If that page has gone, the first that is unread."""
+        ids = [page.id for page in lesson.pages]
+        if (last := self.places.get(lesson.id)) in ids:
+            return ids.index(last)
+        return next((index for index, id in enumerate(ids) if not self.has_seen(lesson.id, id)), 0)
+
+    def next_lesson(self, course: Course) -> Lesson | None:
+        """The one to continue with: the last that was open, or once that is read to its end, the next that is not."""
+        lessons = list(course)
+        last = next((course.by_id[id] for id in reversed(self.places) if id in course.by_id), None)
+        if last and not (self.standing(last).finished and self.place(last) == len(last.pages) - 1):
+            return last
+        start = lessons.index(last) if last else 0
+        return next((each for each in lessons[start:] + lessons[:start] if not self.standing(each).finished), last)
+
+    def _load(self) -> None:
+        self.settings: dict[str, str] = {}
+        self.guesses: dict[tuple[str, str], str] = {}
+        self.places: dict[str, str] = {}  # the latest comes last
+        self._seen: set[tuple[str, str]] = set()
+        self._histories: defaultdict[tuple[str, str], History] = defaultdict(History)
+        self._told = False
+        for event in self.store.read():
+            self._note(event)
+
+    def _note(self, event: Event) -> None:
+        if event.kind == "page":
+            self.places.pop(event.lesson, None)
+            self.places[event.lesson] = event.item
+            self._seen.add((event.lesson, event.item))
+        elif event.kind == "guess":
+            self.guesses[event.lesson, event.item] = event.text
+        elif event.kind == "setting":
+            self.settings[event.item] = event.text
+        else:
+            self.history(event.lesson, event.item).note(event)

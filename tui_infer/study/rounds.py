@@ -1,0 +1,83 @@
+"""What a learner did with one exercise and one set of numbers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tui_infer.study.store import Event
+
+Grade = Literal["missed", "helped", "solved"]
+
+
+@dataclass
+class Round:
+    seed: int
+    text: str = ""  # as last typed
+    attempts: list[Event] = field(default_factory=list)
+    hints: int = 0
+    shown: bool = False  # the solution
+    assessment: Event | None = None  # of a written answer
+    grade: Grade | None = None  # the first result is what counts for review
+    graded_at: float = 0
+
+    @property
+    def solved(self) -> bool:
+        return any(attempt.outcome == "right" for attempt in self.attempts)
+
+    @property
+    def written(self) -> bool:
+        return any(attempt.outcome == "written" for attempt in self.attempts)
+
+    @property
+    def finished(self) -> bool:
+        return self.solved or self.shown or self.written
+
+    def note(self, event: Event) -> None:
+        match event.kind:
+            case "draft":
+                self.text = event.text
+            case "hint":
+                self.hints += 1
+            case "solution":
+                self.shown = True
+                self._grade(self.grade or "missed", event)
+            case "attempt":
+                self.text = event.text
+                self.attempts.append(event)
+                if event.outcome != "written":
+                    self._grade(self.grade or self._grade_of(event.outcome == "right"), event)
+            case "assessment":
+                self.assessment = event
+                made, points = event.text.count("x"), len(event.text)
+                self._grade("helped" if points <= 2 * made < 2 * points else self._grade_of(made == points), event)
+
+    def _grade_of(self, right: bool) -> Grade:
+        return "missed" if not right else "helped" if self.hints else "solved"
+
+    def _grade(self, grade: Grade, event: Event) -> None:
+        self.grade, self.graded_at = grade, self.graded_at or event.time
+
+
+@dataclass
+class History:
+    """Every round of one exercise. Rounds are told apart by seed, so two terminals do not mix theirs."""
+
+    rounds: dict[int, Round] = field(default_factory=dict)
+    current: int | None = None  # the seed on the lesson's page; a review has its own
+
+    def note(self, event: Event) -> None:
+        if event.kind == "numbers":
+            self.current = event.seed
+        self.round(event.seed).note(event)
+
+    def round(self, seed: int) -> Round:
+        return self.rounds.setdefault(seed, Round(seed))
+
+    @property
+    def graded(self) -> list[Round]:
+        return sorted((each for each in self.rounds.values() if each.grade), key=lambda each: each.graded_at)
+
+    @property
+    def strength(self) -> Literal["solid", "shaky", ""]:
+        """Solid if it was last solved at the first attempt, with no hint."""
+        graded = self.graded
+        return "" if not graded else "solid" if graded[-1].grade == "solved" else "shaky"

@@ -1,0 +1,170 @@
+"""The progress store: a log of events in SQLite.
+
+It keeps the default rollback journal, because WAL is unsafe on network home folders.
+"""
+
+import os
+import sqlite3
+import threading
+from collections import deque
+from contextlib import closing
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from tui_infer.errors import UserError
+
+FORMAT = 1
+_PATIENCE = 3  # seconds, while another terminal writes
+_TABLE = """CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, lesson TEXT NOT NULL, item TEXT NOT NULL,
+    kind TEXT NOT NULL, seed INTEGER NOT NULL, text TEXT NOT NULL, outcome TEXT NOT NULL
+)"""
+_COLUMNS = "time, lesson, item, kind, seed, text, outcome"
+
+Kind = Literal["page", "guess", "numbers", "draft", "attempt", "hint", "solution", "assessment", "setting"]
+
+
+class Event(NamedTuple):
+    time: float
+    lesson: str
+    item: str  # the id of a page, an experiment or an exercise, or the name of a setting
+    kind: Kind
+    seed: int = 0
+    text: str = ""
+    outcome: str = ""
+
+
+class _NewerFormatError(sqlite3.DatabaseError):
+    pass
+
+
+def default_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("tui-infer", appauthor=False) / "progress.sqlite"
+
+
+class Store:
+    """No failure here stops the tutor: `trouble` says what is wrong, and events wait in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.trouble = ""
+        self._sealed = False  # what could not be read must never be written to
+        self._waiting: deque[Event] = deque()
+        self._drafts: dict[tuple[str, str, int], int | None] = {}  # the row of this terminal's latest draft
+        self._writing = threading.Lock()
+        self._wanted = threading.Event()
+        self._writer: threading.Thread | None = None
+
+    def read(self) -> list[Event]:
+        try:
+            if not self.path.exists():
+                return []
+            with closing(self._connect()) as database:
+                database.execute("BEGIN")
+                if _is_new(database):
+                    return []
+                if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise sqlite3.DatabaseError("it is damaged")
+                return list(map(Event._make, database.execute(f"SELECT {_COLUMNS} FROM events ORDER BY id")))
+        except (OSError, sqlite3.Error) as error:
+            self._seal(error)
+            return []
+
+    def add(self, event: Event) -> None:
+        """Commit the event before returning, unless the store is in trouble and might keep the learner waiting."""
+        if self.trouble:
+            self.add_soon(event)
+        else:
+            self._waiting.append(event)
+            self.flush()
+
+    def add_soon(self, event: Event) -> None:
+        """Commit the event at once, but on another thread, so that no key waits for the disk."""
+        self._waiting.append(event)
+        self._wanted.set()
+        if self._writer is None:
+            self._writer = threading.Thread(target=self._keep_writing, daemon=True)
+            self._writer.start()
+
+    def flush(self) -> None:
+        """Commit whatever waits. After a full disk it is tried again with the next event."""
+        with self._writing:
+            events = list(self._waiting.copy())
+            if self._sealed or not events:
+                return
+            try:
+                self._write(events)
+            except (OSError, sqlite3.OperationalError) as error:
+                self.trouble = f"Progress is not being saved: {_reason(error)} ({self.path})."
+            except sqlite3.Error as error:
+                self._seal(error)
+            else:
+                self.trouble = ""
+                for _ in events:
+                    self._waiting.popleft()
+
+    def erase(self, lesson: str | None) -> None:
+        """Delete one lesson's events, or those of all. Settings stay."""
+        self.flush()
+        if not self._sealed and self.path.exists():
+            try:
+                with closing(self._connect()) as database, database:
+                    self._begin(database)
+                    database.execute(
+                        "DELETE FROM events WHERE kind != 'setting' AND lesson = ifnull(?, lesson)", [lesson]
+                    )
+            except sqlite3.Error as error:
+                raise UserError(f"nothing was reset: {error} ({self.path}).") from None
+        if self._sealed:
+            raise UserError(self.trouble)
+
+    def _write(self, events: list[Event]) -> None:
+        if not self.path.exists():
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite's journal takes the same mode
+        drafts = dict(self._drafts)
+        with closing(self._connect()) as database, database:
+            self._begin(database)
+            for event in events:
+                row = database.execute(f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", event).lastrowid
+                if event.kind == "draft":  # keeping one for every key would take space as the square of an essay
+                    key = event.lesson, event.item, event.seed
+                    database.execute("DELETE FROM events WHERE id = ?", [drafts.get(key)])
+                    drafts[key] = row
+        self._drafts = drafts
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)
+
+    @staticmethod
+    def _begin(database: sqlite3.Connection) -> None:
+        database.execute("BEGIN IMMEDIATE")
+        if _is_new(database):
+            database.execute(_TABLE)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _keep_writing(self) -> None:
+        while self._wanted.wait():
+            self._wanted.clear()
+            self.flush()
+
+    def _seal(self, error: Exception) -> None:
+        self._sealed = True
+        newer = isinstance(error, _NewerFormatError)
+        why = "is from a newer tui-infer: upgrade to use it" if newer else f"cannot be read ({_reason(error)})"
+        self.trouble = f"Progress is not being saved: {self.path} {why}. The file is left as it is."
+
+
+def _is_new(database: sqlite3.Connection) -> bool:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise _NewerFormatError
+    if version != FORMAT and database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise sqlite3.DatabaseError("it is not a progress store")
+    return version != FORMAT
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
