@@ -15,6 +15,9 @@ class Limits(NamedTuple):
     def cover(self, value: Values) -> Values:
         return (self.lower <= value) & (value <= self.upper)
 
+    def named(self, prefix: str = "") -> dict[str, Values]:
+        return {f"{prefix}lower": self.lower, f"{prefix}upper": self.upper}
+
 
 def equal_tails(law: Distribution, level: float) -> Limits:
     """The central interval that holds a share `level` of the distribution."""

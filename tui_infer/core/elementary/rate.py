@@ -82,10 +82,13 @@ class Dispersion:
     def se(self) -> float:
         return self.total.se * math.sqrt(self.factor)
 
+    @property
+    def log_rate(self) -> Pivot:
+        """The quasi-Poisson pivot."""
+        return Pivot(np.log(self.total.estimate), self.se / self.total.estimate, self.df)
+
     def limits(self, level: float) -> Limits:
-        """Quasi-Poisson limits, by t for the log of the rate."""
-        low, high = Pivot(0.0, self.se / self.total.estimate, self.df).limits(level)
-        return Limits(self.total.estimate * np.exp(low), self.total.estimate * np.exp(high))
+        return Limits(*np.exp(self.log_rate.limits(level)))
 
 
 def dispersion(counts: Array, exposure: Array) -> Dispersion:

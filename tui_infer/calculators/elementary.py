@@ -1,0 +1,44 @@
+"""The sentences and plots that the calculators for means, proportions and rates share."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.elementary.limits import Limits
+from tui_infer.report.numbers import number
+from tui_infer.report.plot import Intervals, Mark, Plot, Points, VLine
+
+_STRENGTHS = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))
+
+
+def evidence(p_value: float, subject: str, null: float) -> str:
+    """As "There is strong evidence against a mean of 0 (p = 0.0028)."."""
+    strength = next((words for cut, words in _STRENGTHS if p_value < cut), "little or no")
+    size = "< 1e-300" if p_value < 1e-300 else f"= {number(p_value, 2)}"
+    return f"There is {strength} evidence against {subject} of {given(null)} (p {size})."
+
+
+def given(value: float) -> str:
+    """A number that the user typed, with all of its figures."""
+    return number(value, 15)
+
+
+def estimate_in(estimate: float, limits: Limits) -> str:
+    """An estimate, with as many figures as its interval needs."""
+    return number(estimate, within=limits.upper - limits.lower)
+
+
+def stacked_intervals(
+    rows: Mapping[str, Limits | Array], estimate: float, null: float | None, *, x: str, caption: str
+) -> Plot:
+    """A named row for each interval or list of observations. The null is drawn unless it would squeeze them."""
+    marks: list[Mark] = []
+    for at, row in enumerate(rows.values()):
+        marks.append(Intervals(*row, at=at) if isinstance(row, Limits) else Points(row, at))
+    marks.append(VLine(estimate, "estimate"))
+    ends = np.hstack([[estimate], *rows.values()])
+    low, high = np.nanmin(ends), np.nanmax(ends)
+    if null is not None and low - (high - low) <= null <= high + (high - low):
+        marks.append(VLine(null, "null"))
+    return Plot(marks, x=x, caption=caption, rows=list(rows))
