@@ -1,0 +1,89 @@
+"""Binomial counts with an unknown number of trials."""
+
+import math
+
+import numpy as np
+
+from tui_infer.calculators.declaration import calculator
+from tui_infer.core.arrays import Array
+from tui_infer.core.binomial_index import IndexFit, fit_index, moment_estimates, profile
+from tui_infer.core.distributions import ChiSquared
+from tui_infer.inputs.fields import LEVEL, Data, Numbers
+from tui_infer.report.model import Notice, Report
+from tui_infer.report.numbers import interval, number, percent
+from tui_infer.report.plot import Curve, HLine, Plot
+
+
+@calculator(
+    Data(optional=True),
+    Numbers("y", "the counts of successes", low=0, high=10**9, whole=True, at_least=2),
+    LEVEL,
+    example={"y": "16 18 22 25 27"},
+    lesson="binomial-index",
+    notes="""
+    The counts are independent and binomial, each with ν trials and probability θ, both unknown. The estimate of the
+    index ν maximises the profile likelihood over whole numbers, with θ = ȳ/ν. The interval holds the whole numbers
+    whose profile log likelihood is within half the χ²₁ quantile of the maximum.
+
+    As ν grows the model tends to the Poisson, and the profile levels off. So the upper limit is often infinite, and
+    the estimate is too when the variance (with divisor n) reaches the mean. The problem is not regular: the level is
+    only approximate, and a change of one in a count can double the estimate. A count may be up to 1,000,000,000.
+    """,
+)
+def binomial_index(y: Array, level: float) -> Report:
+    fit = fit_index(y, level)
+    values = {"index": fit.index, "lower": fit.lower, "upper": fit.upper, "theta": fit.theta}
+    values |= {"moment_index": float(moment_estimates(y)[0]), "mean": y.mean(), "variance": y.var()}
+    labels = {
+        "index": "number of trials ν (MLE)",
+        "lower": f"{percent(level)} interval (profile likelihood)",
+        "theta": "probability θ (MLE)",
+        "moment_index": "ν from the mean and variance",
+        "variance": "variance (divisor n)",
+    }
+    return Report(_summary(fit, level), values, {}, _warnings(fit, y), labels, plots=lambda: [_plot(y, fit, level)])
+
+
+def _summary(fit: IndexFit, level: float) -> str:
+    if math.isnan(fit.index):
+        return "Every count is zero, so the data say nothing about the number of trials."
+    if math.isfinite(fit.upper):
+        fitting = f"{interval(fit.lower, fit.upper)} trials" if fit.lower < fit.upper else "only that number"
+    else:
+        fitting = f"any number from {number(fit.lower)} up"
+    estimate = f"is estimated to be {number(fit.index)}" if math.isfinite(fit.index) else "has no finite estimate"
+    return f"The number of trials {estimate}. At the {percent(level)} level the data are consistent with {fitting}."
+
+
+def _warnings(fit: IndexFit, y: Array) -> list[Notice]:
+    if math.isnan(fit.index):
+        return [Notice(code="no-information", message="The estimate is undefined: with θ = 0, every ν fits perfectly.")]
+    if math.isinf(fit.index):
+        message = "The variance is at least the mean, so the likelihood rises for ever towards that of Poisson counts."
+        return [Notice(code="infinite-estimate", message=message)]
+    message = "The range of the counts depends on ν, so the level is approximate and no standard error is given."
+    warnings = [Notice(code="non-regular", message=message)]
+    if fit.index == y.max():
+        warnings.append(Notice(code="boundary", message="The estimate is the least possible: the largest count."))
+    return warnings
+
+
+def _plot(y: Array, fit: IndexFit, level: float) -> Plot:
+    least = max(y.max(), 1)
+    furthest = max(x for x in (least, fit.index, fit.lower, fit.upper) if math.isfinite(x))
+    unbounded = math.isinf(fit.upper)
+    most = 30 * furthest if unbounded else 2 * furthest - least + 2
+    nu = np.unique(np.geomspace(least, most, 200).round())
+    cut = float(ChiSquared(1).quantile(level)) / 2
+    if unbounded:
+        ending = f"levels off {number(fit.loglik - fit.poisson_loglik, 2)} below its top, so there is no upper limit"
+    else:
+        ending = f"falls below it after ν = {number(fit.upper)}"
+    return Plot(
+        [Curve(nu, profile(y, nu) - fit.loglik, "profile"), HLine(-cut, f"{percent(level)} cut-off")],
+        x="number of trials ν",
+        y="log likelihood",
+        x_log=most > 10 * least,
+        y_range=(-2 * max(cut, 1), 0),
+        caption=f"The profile log likelihood is above the cut-off from ν = {number(fit.lower)}. It {ending}.",
+    )

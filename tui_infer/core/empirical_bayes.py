@@ -1,0 +1,100 @@
+"""Estimates yᵢ ~ N(θᵢ, seᵢ²) of effects θᵢ ~ N(μ, τ²), with μ and τ² found by maximum likelihood."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtri
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.roots import find_root, walk_to_root
+from tui_infer.errors import UserError
+
+_STEP = 0.1  # of the search in log(τ² + least se²), on which scale the profile bends over distances of about 1
+_WIDEST = 1e50  # the greatest ratio of scales whose fourth powers are safe
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    """The fit, and each effect's posterior with the fitted μ and τ² treated as known."""
+
+    mean: float
+    mean_se: float
+    tau2: float
+    tau2_set: list[tuple[float, float]]  # the pieces of the profile likelihood set
+    other_modes: list[float]  # of τ²
+    weights: Array  # the share of the way that each estimate moves to the mean
+    posterior_means: Array
+    posterior_sds: Array
+
+
+def shrink(estimates: ArrayLike, se: ArrayLike, level: float = 0.95) -> Shrinkage:
+    """The global maximum over τ² ≥ 0. A single `se` serves for all the estimates."""
+    y, errors = np.broadcast_arrays(np.asarray(estimates, dtype=float), np.asarray(se, dtype=float))
+    origin, unit = float(y[errors.argmin()]), float(errors.min())
+    if max(np.ptp(y), errors.max()) > _WIDEST * unit:
+        raise UserError(f"{unit:g} is too small: it must be at least 1e-50 of the other errors and differences.", "se")
+    profile = _Profile((y - origin) / unit, (errors / unit) ** 2)
+    turns, modes = profile.turning_points()
+    best = max(modes, key=profile.loglik)
+    pieces = profile.above(profile.loglik(best) - float(chdtri(1, 1 - level)) / 2, turns)
+    precisions, residuals, mean = profile.fit(best)
+    weights = profile.variances * precisions
+    return Shrinkage(
+        mean=origin + unit * mean,
+        mean_se=unit / math.sqrt(precisions.sum()),
+        tau2=best * unit * unit,
+        tau2_set=[(low * unit * unit, high * unit * unit) for low, high in pieces],
+        other_modes=[mode * unit * unit for mode in modes if mode != best],
+        weights=weights,
+        posterior_means=origin + unit * (mean + best * precisions * residuals),
+        posterior_sds=unit * np.sqrt(best * weights),
+    )
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """The log likelihood of τ² with μ maximised out, in units of the least standard error."""
+
+    y: Array
+    variances: Array
+
+    def fit(self, tau2: float) -> tuple[Array, Array, float]:
+        precisions = 1 / (self.variances + tau2)
+        mean = float(precisions @ self.y / precisions.sum())
+        return precisions, self.y - mean, mean
+
+    def loglik(self, tau2: float) -> float:
+        precisions, residuals, _ = self.fit(tau2)
+        return float(np.log(precisions).sum() - precisions @ residuals**2) / 2
+
+    def slope(self, tau2: float) -> float:
+        """The score over the total precision, which keeps it of order one."""
+        precisions, residuals, _ = self.fit(tau2)
+        pulls = precisions * residuals
+        return float(pulls @ pulls / precisions.sum()) - 1
+
+    def turning_points(self) -> tuple[list[float], list[float]]:
+        """Zero and the roots of the score; and those of them that are modes. Past the squared range it only falls."""
+        grid = np.expm1(np.arange(0, math.log1p(np.ptp(self.y) ** 2) + 2 * _STEP, _STEP)).tolist()
+        rising = [self.slope(tau2) > 1e-14 * (tau2 == 0) for tau2 in grid]  # a slope of mere rounding error is none
+        crossings = [cell for cell, (a, b) in zip(pairwise(grid), pairwise(rising), strict=True) if a != b]
+        turns = [0.0, *(self._root_of_score(*cell) for cell in crossings)]
+        return turns, turns[int(rising[0]) :: 2]
+
+    def _root_of_score(self, low: float, high: float) -> float:
+        return find_root(self.slope, low, high) if self.slope(low) * self.slope(high) <= 0 else low
+
+    def above(self, cut: float, turns: list[float]) -> list[tuple[float, float]]:
+        """The intervals on which the profile reaches `cut`. It is monotone between its turning points."""
+
+        def excess(tau2: float) -> float:
+            return self.loglik(tau2) - cut
+
+        ends = [0.0] if excess(0) >= 0 else []
+        ends += [find_root(excess, a, b) for a, b in pairwise(turns) if (excess(a) >= 0) != (excess(b) >= 0)]
+        if excess(turns[-1]) >= 0:
+            ends.append(walk_to_root(excess, turns[-1], turns[-1] + 1))
+        return list(zip(ends[::2], ends[1::2], strict=True))
