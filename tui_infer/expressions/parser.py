@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions.functions import CONSTANTS, FUNCTIONS, INVERSES, LOGARITHMS
+from tui_infer.expressions.latex import without_latex
 from tui_infer.expressions.names import Names
-from tui_infer.expressions.tokens import Token, tokenize
+from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
 from tui_infer.expressions.tree import Expression, apply, number, symbol
 
 DEEPEST = 50
@@ -19,6 +20,7 @@ _TALLEST = 2 * DEEPEST
 _CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _OPENING = ("(", "[", "{")
 _OPERANDS = ("number", "symbol", "constant", "function", "√", *_OPENING)
+_EXPONENTIALS = (("constant", "e"), ("function", "exp"))
 _TOO_DEEP = f"that is nested more than {DEEPEST} deep. Write it more simply."
 _E, _MINUS_ONE = number(math.e), apply("neg", number(1))
 
@@ -37,7 +39,8 @@ def parse(text: str, symbols: Collection[str] | None = None) -> Expression:
 
     With `symbols`, only they are allowed, and a run of letters may be a product of them. Without, any name is a symbol.
     """
-    words = list(_words(tokenize(text), Names(symbols)))
+    refuse_if_long(text)
+    words = list(_words(tokenize(without_latex(text)), Names(symbols)))
     if not words:
         raise UserError("there is nothing to read.")
     return _Parser(words).whole()
@@ -124,7 +127,7 @@ class _Parser:
 
     def _denominator(self) -> Expression:
         def joins(last: Expression) -> bool:
-            if self._next.kind in _OPENING:
+            if self._next.kind in _OPENING or (self._next.kind, self._next.text) in _EXPONENTIALS:
                 return last.head != "number"
             return self._next.kind in ("symbol", "√") or self._next.text in ("sqrt", "pi")
 

@@ -9,6 +9,9 @@ from tui_infer.course.answers.question import Mark, Question, Verdict
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import find_symbol
 
+# In the order they are tried: a bare comma between digits may be a decimal one.
+_OTHER_SEPARATORS = (";", r",(?!\d)|(?<!\d),|\band\b", ",")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Blanks(Question):
@@ -58,8 +61,9 @@ class Blanks(Question):
 
     def _pieces(self, text: str) -> list[str]:
         pieces = [piece for piece in split_outside_brackets("[;\n]", text) if piece]
-        if len(pieces) == 1 < len(self.blanks):  # a bare comma between digits may be a decimal one
-            pieces = split_outside_brackets(r";|,(?!\d)|(?<!\d),|\band\b", unwrapped(pieces[0]))
+        for separator in _OTHER_SEPARATORS:
+            if len(pieces) == 1 < len(self.blanks):
+                pieces = split_outside_brackets(separator, unwrapped(pieces[0]))
         if len(pieces) != len(self.blanks):
             wanted = "; ".join(self.blanks)
             raise UserError(f"give {len(self.blanks)} answers, not {len(pieces)}, with ; between them: {wanted}.")

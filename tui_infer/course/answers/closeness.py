@@ -22,6 +22,15 @@ def is_equal(value: float, target: float) -> bool:
     return math.isclose(value, target, rel_tol=_NOISE)
 
 
+def flaw_in(target: float) -> str | None:
+    """Why an author's number cannot be marked against."""
+    if math.isnan(target):
+        return "is not a number (nan)"
+    if 0 < abs(target) < _NOISE and (math.frexp(target)[0] * 256).is_integer():  # cancellation leaves very few bits
+        return f"is {target:.3g}, which looks like the rounding error of 0: round it, or 0 will be marked wrong"
+    return None
+
+
 def closeness(typed: Numeral, target: float) -> Closeness:
     value = typed.value
     if is_equal(value, target):

@@ -48,14 +48,20 @@ class Formula(Calculated[str, _Reading]):
         return f"Type a formula in {', '.join(self.symbols)}.{optional}"
 
     def _parse(self, text: str) -> Expression:
-        return parse(with_decimal_points(right_hand_side(text)), self.symbols)
+        return parse(with_decimal_points(right_hand_side(text)), [*self.symbols, *self._roots])
+
+    @cached_property
+    def _roots(self) -> dict[str, str]:
+        """Where a variance is a symbol (sigma2), its root is one too, so that σ² and σ⁴ can be typed."""
+        roots = [root for root in ("sigma", "tau", "s") if self.symbols.keys().isdisjoint([root, f"{root}1"])]
+        return {root: f"{root}2" for root in roots if f"{root}2" in self.symbols}
 
     def _read(self, text: str) -> _Reading:
-        formula = self._parse(text)
+        formula = self._parse(text).substitute({root: parse(f"√{square}") for root, square in self._roots.items()})
         return _Reading(formula, self._sample.evaluate(formula))
 
     def _read_back(self, text: str) -> str:
-        return str(self._parse(text))
+        return str(self._parse(text).substitute({square: parse(f"{root}²") for root, square in self._roots.items()}))
 
     def _written(self, target: str, style: str = ".6g") -> str:
         return target

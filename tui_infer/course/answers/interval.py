@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.course.answers.calculated import Calculated
-from tui_infer.course.answers.closeness import Closeness, closeness
+from tui_infer.course.answers.closeness import Closeness, closeness, flaw_in
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.number import LAST_FIGURE
 from tui_infer.course.answers.numerals import Numeral, written
@@ -69,8 +69,9 @@ class Interval(Calculated[Set, TypedSet]):
 
     def _flaw(self, target: Set) -> str | None:
         pieces = _pieces(target)
-        if np.isnan(pieces).any():
-            return "has an end that is not a number (nan)"
+        for end in np.ravel(pieces):
+            if flaw := flaw_in(end):
+                return f"has an end that {flaw}"
         if any(low > high for low, high in pieces) or any(left[1] >= right[0] for left, right in pairwise(pieces)):
             return "has its ends out of order, or pieces that overlap"
         return None

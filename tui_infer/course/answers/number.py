@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_infer.course.answers.calculated import Calculated
-from tui_infer.course.answers.closeness import Closeness, closeness, is_equal
+from tui_infer.course.answers.closeness import Closeness, closeness, flaw_in, is_equal
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.numerals import Numeral, read_numeral, written
 
 LAST_FIGURE = "Very close, but the last figure is off. Round only at the end, and to the nearest."
-_ASKS_FOR_PERCENT = re.compile(r"\bper ?cent(age)?\b|\b(in|as a|what) %", re.IGNORECASE)
+_ASKS_FOR_PERCENT = re.compile(r"\b(what|which|as a|in|the) (per ?cent(age)?\b(?! point)|%)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,13 +31,14 @@ class Number(Calculated[float, Numeral]):
 
     def _read(self, text: str) -> Numeral:
         typed = read_numeral(text)
-        if typed.percent and self._is_percentage():
+        if not _ASKS_FOR_PERCENT.search(self.prompt):
+            return typed
+        # The author's answer may be 87.6 or 0.876. Either way, both 87.6 and 87.6% are right.
+        if typed.percent and abs(self.answer) > 10 * abs(typed.value):
             return replace(typed, value=typed.value * 100, percent=False)
+        if not typed.percent and 0 < self.answer < 1 < typed.value:
+            return replace(typed, value=typed.value / 100, percent=True)
         return typed
-
-    def _is_percentage(self) -> bool:
-        """Whether the answer counts per cent, so that 87.6% means 87.6."""
-        return abs(self.answer) > 1 and bool(_ASKS_FOR_PERCENT.search(self.prompt))
 
     def _read_back(self, text: str) -> str:
         return str(self._read(text))
@@ -72,4 +73,4 @@ class Number(Calculated[float, Numeral]):
         return name_mistake(lambda mistaken: matches(float(mistaken)), np.asarray(self.answer, dtype=float), self.n)
 
     def _flaw(self, target: float) -> str | None:
-        return "is not a number (nan)" if math.isnan(target) else None
+        return flaw_in(float(target))

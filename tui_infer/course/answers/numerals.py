@@ -41,7 +41,7 @@ def read_numeral(text: str) -> Numeral:
     text = _WITH_SPACES.sub(lambda match: "".join(match.group().split()), text)
     text = _LETTER_X_FOR_TIMES.sub("*", with_decimal_points(text))
     expression = parse(text, symbols=())
-    value = float(expression.evaluate({}))
+    value = _value(expression)
     if math.isnan(value):
         raise UserError(f"{quoted(expression)} has no value. Look for 0/0, or the root or log of a negative number.")
     if math.isinf(value) and not _means_infinity(expression):
@@ -51,6 +51,13 @@ def read_numeral(text: str) -> Numeral:
         return Numeral(value, working=expression)
     digits = decimal[1].replace(".", "") if "." in decimal[1] else decimal[1].rstrip("0")
     return Numeral(value, len(digits.lstrip("0")), percent=text.endswith("%"))
+
+
+def _value(expression: Expression) -> float:
+    """A sum that cancels to the last bit, such as 0.1 + 0.2 − 0.3, is zero."""
+    value = float(expression.evaluate({}))
+    cancels = expression.head == "+" and abs(value) < 1e-15 * abs(float(expression.operands[0].evaluate({})))
+    return 0.0 if cancels else value
 
 
 def _means_infinity(expression: Expression) -> bool:

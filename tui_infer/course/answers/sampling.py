@@ -14,7 +14,7 @@ FEWEST_POINTS = 24
 # near, fails the first test; a formula that is wrong on part of the range fails the second.
 _TIGHT, _SHARE_TIGHT = 1e-11, 1 / 3
 _LOOSE, _FLOOR = 1e-6, 1e-13
-_CAN_OVERFLOW = ("exp", "^", "factorial", "gamma", "dnorm")
+_CAN_OVERFLOW = ("*", "/", "^", "exp", "factorial", "gamma", "dnorm")
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,15 @@ class Sample:
 
     def evaluate(self, formula: Expression) -> Values:
         formula = self._without_constants(formula)
-        risky = [node for node in walk([formula]) if node.head in _CAN_OVERFLOW and node.symbols]
-        values, *parts = (
-            np.broadcast_to(each, (2, POINTS)) for each in compile_together([formula, *risky])(self.points)
-        )
-        sizes = np.abs(parts).reshape(-1, POINTS)
-        return Values(values, ((sizes > 1e300) | (sizes < 1e-300)).any(axis=0))
+        nodes = list(walk([formula]))
+        values = dict(zip(nodes, compile_together(nodes)(self.points), strict=True))
+        ordinary = {node: (np.abs(each) > 1e-300) & (np.abs(each) < 1e300) for node, each in values.items()}
+        lost = np.zeros((2, POINTS), dtype=bool)
+        for node in nodes:
+            if node.head in _CAN_OVERFLOW and not ordinary[node].all():
+                from_ordinary = np.all([ordinary[each] for each in node.operands], axis=0)
+                lost |= from_ordinary & ~ordinary[node] & ~np.isnan(values[node])
+        return Values(np.broadcast_to(values[formula], lost.shape), lost.any(axis=0))
 
     def _without_constants(self, formula: Expression) -> Expression:
         """Terms that are free of the parameters can only add rounding error."""

@@ -13,8 +13,8 @@ _BELOW_ALL, _ABOVE_ALL = Numeral(-math.inf), Numeral(math.inf)
 _WHOLE_LINE = r"(the )?((whole|entire) )?(real )?line|all|everything|(all |the )?(reals|real numbers|values)|R|ℝ"
 _EMPTY = r"(the )?empty( set)?|none|nothing|no values|[∅Ø]|\{ ?\}"
 _OUTSIDE = r"(?:(?:everything|all) )?(?:outside|except|not in|not between|[Rℝ] ?[\\∖])(?: of)?(.+)"
-_LEAD_IN = r"^(?:[^<>≤≥=∈]*(?:[=≈∈]|(?<!not)\bin\b)|[^<>≤≥=:(\[{]*:)"
-_UNION = r"∪|\bor\b|\bunion\b|(?<![^\W\d])u(?![^\W\d]| ?[<>≤≥])(?= ?\S)(?<!^u)(?<![<>≤≥=]u)(?<![<>≤≥=] u)"
+_LEAD_IN = r"^(?:[^<>≤≥=∈]*(?:[=≈∈]|(?<!not )\bin\b)|[^<>≤≥=:(\[{]*:)"
+_UNION = r"∪|\bor\b|\bunion\b|(?<=[\d)\]\[]) ?u(?= ?[-−\d(\[\]]| \w)"
 _BETWEEN_BRACKETS = r"(?<=[)\]]) ?(?:,|;|and) ?(?=[(\[])"
 _PLUS_OR_MINUS = r"±|\+ ?/? ?[-−]"
 # In the order they are tried, so that in "1,5; 2,5" and "1,5, 2,5" the bare commas are decimal ones.
@@ -49,10 +49,10 @@ class TypedSet:
 
 
 def read_set(text: str) -> TypedSet:
-    text = " ".join(text.split()).removesuffix(".")
+    text = " ".join(text.replace("∉", " not in ").split()).removesuffix(".")
     text = re.sub(r"^\{ ?\w+ ?[:|](.*)\}$", r"\1", text)  # {x : x > 1}
-    text = re.sub(_LEAD_IN, "", text.replace("∉", " not in ")).strip()
-    text = re.sub(r"^\w+ (?=outside|not )", "", " ".join(text.split()))
+    text = re.sub(_LEAD_IN, "", text).strip()
+    text = re.sub(r"^\w+ (?=outside|not )", "", text)
     if re.fullmatch(_EMPTY, text, re.IGNORECASE):
         return TypedSet(())
     if re.fullmatch(_WHOLE_LINE, text, re.IGNORECASE):

@@ -1,0 +1,27 @@
+"""Marking a formula, against one frame of the screen. A wrong answer is the slow case: every mistake is tried."""
+
+from benchmarks.harness import Row, best_time
+from tui_infer.course.answers import Formula, Trap
+
+FRAME = 0.016
+
+
+def posterior_mean():
+    return Formula(
+        answer="(n ybar/sigma^2 + m/v)/(n/sigma^2 + 1/v)",
+        symbols={"ybar": (-5, 5), "sigma": (0.5, 4), "n": (2, 30), "m": (-5, 5), "v": (0.2, 9)},
+        traps=[
+            Trap("(ybar sigma^2/n + m v)/(sigma^2/n + v)", "Weight by precisions."),
+            Trap("(ybar/sigma^2 + m/v)/(1/sigma^2 + 1/v)", "There are n readings."),
+            Trap("(n ybar/sigma + m/v)/(n/sigma + 1/v)", "Use the variance."),
+        ],
+    )
+
+
+def rows():
+    for job, work in {
+        "mark a right formula": lambda: posterior_mean().mark("(nvȳ + mσ²)/(nv + σ²)"),
+        "mark a wrong formula": lambda: posterior_mean().mark("(nvȳ − σ²)/(nv + σ²)"),
+        "read a formula back": lambda: posterior_mean().read_back("(nvȳ + mσ²)/(nv + σ²)"),
+    }.items():
+        yield Row(job, best_time(work, budget=0.3), "one frame", FRAME, target=1)
