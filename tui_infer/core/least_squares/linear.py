@@ -60,12 +60,22 @@ class LinearFit:
 
     @property
     def fitted(self) -> Array:
-        return self.matrix[:, self.basis.kept] @ self.estimate
+        return self.mean_at(self.matrix)
+
+    @property
+    def cancellation(self) -> float:
+        """About how many times over the fit magnifies rounding in the entries of the matrix."""
+        row, to_coefficients = self.matrix[0, self.basis.kept], self.basis.to_coefficients
+        position = math.hypot(*(row @ to_coefficients))
+        return math.hypot(*(np.abs(row) @ np.abs(to_coefficients))) / position if position else 1.0
+
+    def mean_at(self, rows: Array) -> Array:
+        return rows[:, self.basis.kept] @ self.estimate
 
     def predict(self, rows: Array) -> tuple[Array, Array]:
         """The fitted means at new rows of the model matrix, and their standard errors."""
         positions = rows[:, self.basis.kept] @ self.basis.to_coefficients
-        return rows[:, self.basis.kept] @ self.estimate, self.sigma * np.hypot.reduce(positions, axis=1, initial=0)
+        return self.mean_at(rows), self.sigma * np.hypot.reduce(positions, axis=1, initial=0)
 
     def is_estimable(self, row: Array) -> bool:
         """Whether the mean at a new row is the same whichever of the aliased columns are left out."""

@@ -76,10 +76,10 @@ class Surface:
         generic = self.at(point.parameters + (point.parameters == 0) * 1e-3)  # a zero factor would hide the others
         linear: list[int] = []
         for index in range(len(point.parameters)):
-            moved = generic.parameters.copy()
-            moved[index] *= -1.37
-            among = [*linear, index]
-            if generic.slopes[index].any() and np.array_equal(self.stack(moved)[among], generic.slopes[among]):
+            among, chosen = [*linear, index], np.arange(len(point.parameters)) == index
+            # The tiny factor wakes a parameter whose derivative has underflowed to zero.
+            probes = (self.at(generic.parameters * np.where(chosen, factor, 1)) for factor in (-1.37, 1e-13))
+            if all(np.array_equal(probe.slopes[among], generic.slopes[among]) for probe in probes):
                 linear.append(index)
         return linear
 

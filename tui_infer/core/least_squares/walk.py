@@ -12,6 +12,7 @@ from tui_infer.core.roots import find_root
 _MOST_STRIDES = 1200  # doubling strides cross the whole range of floats in fewer
 _MOST_SETBACKS = 6
 _FAR = 1e4  # Wald half-widths, beyond which a level profile is taken to stay level
+_SKEWED = 8  # or fewer, if another parameter is growing so fast that it will overflow first
 _REFIT_STEPS = 60
 _CAP = 10.0  # on the excess, to keep the search for its root steady
 _VAST, _OVERFLOWING = 1e25, 1e140  # sizes on the way to the end of the floats, and near it once squared
@@ -52,13 +53,9 @@ class Walk:
             stride, crossing = (beyond - self.position) / 16, self._crossing(beyond)
             # A refit can lose its way, or be held in a poor valley: try it again from close by and from the estimate.
             past = crossing + 1e-4 * stride + math.copysign(8 * math.ulp(crossing), stride)
-            if self._visit(past) < 0 or self._visit(past, afresh=True) < -self.blur:
+            if self._visit(past) < -self.blur or self._visit(past, afresh=True) < -self.blur:
                 continue
-            if abs(self._visit(crossing)) <= 1e3 * self.blur or self._visit(past) < _CAP:
-                return crossing
-            if self.outside.rss < math.inf and _size(self.outside) < _OVERFLOWING:
-                return crossing  # the profile leaps over the cut-off, as it does when the curve has become a step
-            return self._beyond_floats() if _size(self.inside) > _VAST * _size(self.best) else math.nan
+            return crossing if abs(self._visit(crossing)) <= 1e3 * self.blur else self._at_a_jump(crossing)
         return math.nan
 
     def _stride_out(self, stride: float) -> float:
@@ -69,7 +66,8 @@ class Walk:
             if excess >= 0:
                 return target
             distance = abs((target - self.best.parameters[self.index]) / self.width)
-            if distance > _FAR and (excess - before) * _MOST_STRIDES < -excess:
+            far = distance > _FAR or (distance > _SKEWED and _size(self.inside) > _VAST * _size(self.best))
+            if far and (excess - before) * _MOST_STRIDES < -excess:
                 break
             stride *= 2
         return math.copysign(math.inf, stride)
@@ -83,8 +81,13 @@ class Walk:
 
         return find_root(excess, self.position, beyond)
 
-    def _beyond_floats(self) -> float:
-        """Overflow stopped the walk. If the profile had long been level, it would have gone on to zero or infinity."""
+    def _at_a_jump(self, crossing: float) -> float:
+        """The limit where the profile does not pass through the cut-off, but breaks off below it."""
+        if np.isnan(self.outside.residuals).any() and np.abs(self.inside.parameters).max() < _OVERFLOWING:
+            return math.nan  # the curve is not defined any farther
+        if _size(self.inside) < _OVERFLOWING / _VAST:
+            return crossing  # it has become a step, and the step has passed a row
+        # Overflow stopped the walk. If the profile had long been level, it would have gone on to zero or infinity.
         excess = self._excess(self.inside)
         if 10 * (excess - self.excess_when_vast) > -excess:
             return math.nan

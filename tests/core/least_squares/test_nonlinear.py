@@ -1,0 +1,115 @@
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize_scalar
+
+from tui_infer.core.least_squares.nonlinear import fit_nonlinear, gauss_newton
+from tui_infer.errors import UserError
+from tui_infer.expressions import compile_together, parse
+
+X = np.linspace(0.5, 8, 12)
+
+
+def curve_of(text, names, x=X):
+    mean = parse(text, [*names, "x"])
+    evaluate = compile_together([mean, *map(mean.derivative, names)])
+    return lambda parameters: evaluate({"x": x, **dict(zip(names, parameters, strict=True))})
+
+
+def noisy(text, truth, sd, x=X, seed=0):
+    curve = curve_of(text, truth, x)
+    return curve, curve(list(truth.values()))[0] + np.random.default_rng(seed).normal(size=len(x)) * sd
+
+
+def test_a_model_that_is_linear_after_all_has_the_usual_limits():
+    curve, y = noisy("a + b*x", {"a": 1, "b": 2}, 1)
+    fit = fit_nonlinear(curve, y, {"a": 0, "b": 0}, 2.2)
+    estimate, covariance = np.polyfit(X, y, 1, cov=True)
+    assert fit.upper[::-1] == pytest.approx(estimate + 2.2 * np.sqrt(covariance.diagonal()))
+
+
+@pytest.mark.parametrize("sd", [0.01, 0.1, 0.3])
+@pytest.mark.parametrize("seed", range(4))
+def test_limits_are_where_the_profile_meets_the_cut_off(sd, seed):
+    curve, y = noisy("a*x/(k + x)", {"a": 2, "k": 1}, sd, seed=seed)
+    fit = fit_nonlinear(curve, y, {"a": 1, "k": 2}, 2.2)
+    for a, k in (fit.lower, fit.upper):
+        over_a = np.linalg.lstsq((X / (k + X))[:, None], y)[1][0]
+        over_k = minimize_scalar(lambda k, a=a: ((y - a * X / (k + X)) ** 2).sum(), bracket=(1, 1.1)).fun
+        assert (np.array([over_a, over_k]) - fit.rss) / fit.sigma**2 == pytest.approx(2.2**2, rel=1e-6)
+
+
+def test_limits_are_infinite_when_a_straight_line_is_within_the_cut_off():
+    curve, y = noisy("a*x/(k + x)", {"a": 20, "k": 40}, 0.25, seed=1)
+    fit = fit_nonlinear(curve, y, {"a": 20, "k": 40}, 2.2)
+    assert np.linalg.lstsq(X[:, None], y)[1][0] < fit.rss + (2.2 * fit.sigma) ** 2
+    assert fit.upper.tolist() == [math.inf, math.inf]
+    assert (fit.lower > 0).all()
+
+
+def test_a_level_profile_is_infinite_although_the_curve_overflows_on_the_way():
+    x = np.arange(1.0, 9)
+    y = np.array([0.3, 0.2, 0.7, 0.8, 1.5, 1.7, 2.5, 2.7])
+    fit = fit_nonlinear(curve_of("a/(1 + exp(-k*(x - m)))", "akm", x), y, {"a": 3, "k": 1, "m": 5}, 4.0)
+    exponential = fit_nonlinear(curve_of("a*exp(k*x)", "ak", x), y, {"a": 1, "k": 0.3}, 4.0)
+    assert exponential.rss < fit.rss + (4 * fit.sigma) ** 2
+    assert fit.upper[[0, 2]].tolist() == [math.inf, math.inf]
+
+
+def test_a_limit_past_the_edge_of_the_range_is_undefined():
+    curve, y = noisy("a + sqrt(b)*x", {"a": 1, "b": 0.001}, 1, seed=3)
+    fit = fit_nonlinear(curve, y, {"a": 1, "b": 1}, 2.2)
+    (slope, _), covariance = np.polyfit(X, y, 1, cov=True)
+    assert math.isnan(fit.lower[1])
+    assert fit.upper[1] == pytest.approx((slope + 2.2 * math.sqrt(covariance[0, 0])) ** 2)
+
+
+def test_limits_follow_a_change_of_parameter_over_many_powers_of_ten():
+    years = np.arange(1990.0, 2010)
+    curve, y = noisy("exp(c + k*x)", {"c": -98, "k": 0.05}, 1, years)
+    on_logs = fit_nonlinear(curve, y, {"c": -90, "k": 0.045}, 2.1)
+    plain = fit_nonlinear(curve_of("a*exp(k*x)", "ak", years), y, {"a": 1, "k": 0.001}, 2.1)
+    assert np.log([plain.lower[0], plain.upper[0]]) == pytest.approx([on_logs.lower[0], on_logs.upper[0]])
+
+
+@pytest.mark.parametrize(
+    ("text", "truth", "start", "x"),
+    [
+        ("a*(1 - exp(-k*x))", {"a": 200, "k": 0.5}, [1, 1], X),
+        ("a + b*exp(-k*x)", {"a": 1, "b": 3, "k": 4e-7}, [1, 1, 1], X * 1e6),
+        ("a + b*exp(-k*x)", {"a": 1, "b": 3, "k": -0.4}, [0, 0, 1], X),
+        ("a*exp(b/(x + c))", {"a": 0.005, "b": 6000, "c": 350}, [2, 4e5, 2.5e4], 50 + X * 10),
+        ("a + b*exp(-j*x) + c*exp(-k*x)", {"a": 1, "b": 2, "c": -1.5, "j": 0.4, "k": 0.9}, [50, 99, -99, 30, 60], X),
+        ("a*exp(-((x - m)/s)^2)", {"a": 1, "m": 3, "s": 1}, [1, 9, 3], X),
+        ("a/(1 + (x/e)^h)", {"a": 1, "e": 3e-9, "h": 0.7}, [1, 1e-9, 1], (X - 0.5) * 1e-9),
+    ],
+)
+def test_the_truth_is_found_from_far_away(text, truth, start, x):
+    curve, y = noisy(text, truth, 0, x)
+    fit = fit_nonlinear(curve, y, dict(zip(truth, start, strict=True)), 2.2)
+    assert fit.estimate == pytest.approx(list(truth.values()), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "y", "message"),
+    [
+        ("a*b*x + c", X + np.sin(X), "'a' and 'b' cannot be told apart"),
+        ("a*x/(b + x) + c", X, "did not converge"),
+        ("a + b*x + c*(x - x)", np.sin(X), "does not depend on 'c'"),
+        ("a + b*log(-x*c^2)", X, "undefined or too large in row 1"),
+    ],
+)
+def test_what_is_not_an_estimate_is_refused(text, y, message):
+    with pytest.raises(UserError, match=message):
+        fit_nonlinear(curve_of(text, "abc"), y, dict.fromkeys("abc", 1.0), 2.2)
+
+
+def test_each_gauss_newton_step_regresses_the_residuals_on_the_derivatives():
+    curve, y = noisy("a*exp(-k*x)", {"a": 2, "k": 0.3}, 0.1)
+    points = gauss_newton(curve, y, np.array([1.0, 0.1]), 3)
+    assert len(points) == 4
+    for before, after in pairwise(points):
+        mean, *slopes = curve(before.parameters)
+        assert after.parameters - before.parameters == pytest.approx(np.linalg.lstsq(np.array(slopes).T, y - mean)[0])

@@ -1,0 +1,146 @@
+"""Any typed curve by least squares, with profile-t intervals."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from tui_infer.calculators.coefficients import (
+    across,
+    agreement_plot,
+    coefficient_labels,
+    coefficient_table,
+    curve_plot,
+    design_warnings,
+    listed,
+    residual_plot,
+)
+from tui_infer.calculators.declaration import calculator
+from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import StudentT
+from tui_infer.core.least_squares.nonlinear import NonlinearFit, fit_nonlinear
+from tui_infer.errors import UserError, quoted
+from tui_infer.expressions import Expression, compile_together, find_symbol, parse, tokenize
+from tui_infer.inputs.fields import LEVEL, Assignments, Data, Text
+from tui_infer.inputs.formulas import Design, build_design, split_formula
+from tui_infer.inputs.tables import DataTable
+from tui_infer.report.model import Notice, Report
+from tui_infer.report.numbers import number, percent, plural
+from tui_infer.report.plot import Plot
+
+_MOST_PARAMETERS = 50
+
+
+@calculator(
+    Data(),
+    Text("formula", "the curve, as y ~ a*exp(-k*x)"),
+    Assignments("start", "a rough value of each parameter, as a=10, k=0.1"),
+    LEVEL,
+    example={"data": "puromycin", "formula": "rate ~ top*conc/(half + conc)", "start": "top=200, half=0.05"},
+    lesson="nonlinear-regression",
+    notes="""
+    The right of the formula is ordinary mathematics in the data's columns and up to 50 parameters, which are the names
+    in `start`. The left is a column or a function of columns, such as `log(y)`. On that scale the errors are taken as
+    independent and normal, with one variance.
+
+    The fit uses exact derivatives and Levenberg–Marquardt steps, and solves directly for any parameters that enter
+    linearly. It finds a minimum downhill from the start, so a curve with several, such as a wave of unknown period,
+    needs a start near the right one. A fit that does not converge, or whose parameters cannot be told apart, is
+    refused.
+
+    Standard errors come from s²(JᵀJ)⁻¹. Each limit is where the residual sum of squares, with the other parameters
+    refitted, first rises by t²s² on the way out from the estimate. It is infinite if the sum levels off before that,
+    and undefined if the curve ceases to exist first. Separate regions that fit as well are not searched for.
+    """,
+)
+def nonlinear(data: DataTable, formula: str, start: dict[str, float], level: float) -> Report:
+    left, right = split_formula(formula)
+    mean = _read_mean(right, data, start)
+    predictors = sorted(mean.symbols.difference(start))
+    design = build_design(f"{left} ~ 1", data, also=predictors)
+    columns = {name: data.numbers(name)[design.kept] for name in predictors}
+    rows = len(design.response)
+    if rows <= len(start):
+        wanted = f"Give at least {len(start) + 1} rows, or use fewer parameters."
+        raise UserError(f"{plural(rows, 'complete row')} cannot determine the curve and its errors. {wanted}", "data")
+    if design.response_levels:
+        raise UserError(f"the response {quoted(left)} is text. Give a column of numbers.", "formula")
+
+    evaluate = compile_together([mean, *map(mean.derivative, start)])
+    fit = fit_nonlinear(
+        lambda parameters: evaluate(columns | dict(zip(start, parameters, strict=True))),
+        design.response,
+        start,
+        StudentT(rows - len(start)).upper_quantile((1 - level) / 2),
+    )
+    table = coefficient_table(start, estimate=fit.estimate, se=fit.se, lower=fit.lower, upper=fit.upper)
+    return Report(
+        _summary(design, fit, level),
+        values={"n": rows, "sigma": fit.sigma, "df": fit.df, "rss": fit.rss},
+        tables={"coefficients": table},
+        warnings=[*_cautions(list(start), fit), *design_warnings(design, ())],
+        labels={
+            **coefficient_labels(level, "profile-t"),
+            **{"coefficients": "parameter", "n": "rows used", "sigma": "residual sd s"},
+            **{"df": "degrees of freedom", "rss": "residual sum of squares"},
+        },
+        plots=lambda: _plots(design, mean.substitute(dict(zip(start, fit.estimate, strict=True))), columns, fit),
+    )
+
+
+def _read_mean(text: str, data: DataTable, start: Mapping[str, float]) -> Expression:
+    if not 0 < len(start) <= _MOST_PARAMETERS:
+        raise UserError(f"there are {len(start):,} parameters. Give from 1 to {_MOST_PARAMETERS}.", "start")
+    if infinite := [name for name, value in start.items() if not math.isfinite(value)]:
+        raise UserError(f"give {listed(infinite)} a finite value.", "start")
+    symbols = [*start, *data.names]
+    typed = {token.text for token in tokenize(text) if token.kind in ("name", "quoted")}
+    symbols += [name for name in typed if not find_symbol(name, symbols) and data.has(name)]  # as without its accents
+    try:
+        mean = parse(text, symbols)
+    except UserError as error:
+        cure = " A new parameter needs a value in start." if "no symbol" in error.message else ""
+        raise UserError(error.message + cure, "formula") from None
+    if unused := [name for name in start if name not in mean.symbols]:
+        raise UserError(f"the formula does not use {listed(unused)}. Give values only for its parameters.", "start")
+    return mean
+
+
+def _summary(design: Design, fit: NonlinearFit, level: float) -> str:
+    y, rows = design.response_name, plural(len(fit.residuals), "row")
+    if not fit.rss:
+        return f"The curve fits {y} exactly in {rows}, which leaves no scatter to judge its errors by."
+    return (
+        f"These estimates bring the curve closest to {y} in {rows}, which scatter about it with standard deviation "
+        f"{number(fit.sigma)}. Each interval holds the values of a parameter that are consistent with the data at the "
+        f"{percent(level)} level, once the others are refitted."
+    )
+
+
+def _cautions(names: list[str], fit: NonlinearFit) -> list[Notice]:
+    limits = dict(zip(names, np.column_stack([fit.lower, fit.upper]), strict=True))
+    messages = {}
+    if infinite := [name for name, ends in limits.items() if np.isinf(ends).any()]:
+        messages["infinite-limit"] = (
+            f"A limit is infinite for {listed(infinite)}: values however far out fit within the cut-off, and so may "
+            "values far out on the other side. Estimate ± t × se would hide that."
+        )
+    if undefined := [name for name, ends in limits.items() if np.isnan(ends).any()]:
+        messages["undefined-limit"] = (
+            f"A limit is undefined for {listed(undefined)}: the curve can no longer be worked out before the fit "
+            "worsens to the cut-off. The data do not rule out the edge of its range."
+        )
+    if not fit.rss:
+        messages["boundary"] = "σ is estimated as 0, on its boundary, so the intervals have no width."
+    return [Notice(code=code, message=message) for code, message in messages.items()]
+
+
+def _plots(design: Design, curve: Expression, columns: Mapping[str, Array], fit: NonlinearFit) -> list[Plot]:
+    observed, y = design.response, design.response_name
+    fitted = observed - fit.residuals
+    if len(columns) == 1:
+        ((x, values),) = columns.items()
+        first = curve_plot(values, observed, {"fit": curve.evaluate({x: across(values)})}, x, y)
+    else:
+        first = agreement_plot(fitted, observed, y)
+    return [first, residual_plot(design, fitted, fit.residuals)]

@@ -1,0 +1,211 @@
+"""A linear model by least squares: coefficients, tests of terms and prediction."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tui_infer.calculators.coefficients import (
+    FORMULA,
+    aliased_warnings,
+    coefficient_labels,
+    coefficient_table,
+    fit_plot,
+    residual_plot,
+)
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.linear_model import LinearModel, read_linear_model
+from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import F, StudentT
+from tui_infer.core.least_squares.fieller import line_root, root_set
+from tui_infer.core.least_squares.linear import LinearFit
+from tui_infer.inputs.fields import LEVEL, Assignments, Data, Grid, Numbers
+from tui_infer.inputs.formulas import Design
+from tui_infer.inputs.tables import DataTable, Factor
+from tui_infer.report.model import Notice, Report, Table
+from tui_infer.report.numbers import interval, number, percent, plural
+from tui_infer.report.plot import Plot
+
+_MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are safe
+
+
+@calculator(
+    Data(),
+    FORMULA,
+    Numbers("weights", "precisions: a row's variance is σ²/weight", optional=True, low=0, keep_missing=True),
+    Grid("covariance", "V, if the errors have covariance σ²V", optional=True),
+    Assignments("predict", "where to predict, as x=3, group=b", optional=True, numeric=False),
+    LEVEL,
+    example={"data": "cars", "formula": "dist ~ speed", "predict": "speed=21"},
+    lesson="linear-model",
+    notes="""
+    The errors are taken as independent and normal, with one variance σ². With `weights` a row's variance is σ²/weight,
+    and rows of weight 0 are left out. With `covariance` it is σ²V, where V has a row and a column for each row of the
+    data. σ² is always estimated. Intervals and p-values come from Student's t. The sandwich errors (HC0) allow unequal
+    variances in large samples; they need independent rows, so they are undefined if V has correlations.
+
+    Each term has an F test given all the terms that do not contain it (type II), so the order of the formula does not
+    matter. R² is measured about the weighted mean, or about zero if the formula has no intercept. The prediction
+    interval is for a new, independent reading of variance σ², that is, of weight 1.
+
+    For a straight line α + βx, the root is −α/β. Fieller's set for it is an interval only if the slope differs
+    significantly from zero; otherwise it is two rays or the whole line.
+
+    A column that is a combination of earlier ones, to 15 significant figures, is named and left out. Units and origin
+    do not matter, except that powers of a number far from zero lose figures before the fit begins: for the square of a
+    timestamp, write `I((t - 1.7e12)^2)`. The result warns when that is needed.
+    """,
+)
+def regression(
+    data: DataTable,
+    formula: str,
+    weights: Array | None,
+    covariance: Array | None,
+    predict: dict[str, str] | None,
+    level: float,
+) -> Report:
+    model = read_linear_model(data, formula, weights, covariance)
+    design, fit = model.design, model.fit
+    quantile = StudentT(fit.df).upper_quantile((1 - level) / 2) if fit.df else math.nan
+    coefficients = _coefficients(model, quantile)
+    report = Report(
+        _summary(design, fit, coefficients, level),
+        values={"n": len(fit.residuals), "sigma": fit.sigma, "df": fit.df, "rss": fit.rss, "r_squared": fit.r_squared},
+        tables={"coefficients": coefficients, "terms": _terms(design, fit)},
+        warnings=[*aliased_warnings(design, fit.basis.aliased), *_cautions(fit), *model.warnings],
+        labels={
+            **coefficient_labels(level, "t"),
+            "n": "rows used",
+            "sigma": "residual sd s",
+            "df": "degrees of freedom",
+            "rss": "residual sum of squares",
+            "r_squared": "R²" if design.has_intercept else "R² (about zero)",
+            "terms": "term, given the others",
+            "terms/df": "df",
+            "terms/sum_of_squares": "sum of squares",
+            "terms/statistic": "F",
+        },
+        notes=model.notes,
+        plots=lambda: _plots(model),
+    )
+    if predict is not None:
+        report = _with_prediction(report, model, predict, quantile, level)
+    return _with_root(report, model, quantile, level) if _is_line(design, fit) else report
+
+
+def _is_line(design: Design, fit: LinearFit) -> bool:
+    numerical = not any(isinstance(values, Factor) for values in design.predictors.values())
+    return design.has_intercept and numerical and len(design.names) == len(fit.estimate) == 2
+
+
+def _coefficients(model: LinearModel, quantile: float) -> Table:
+    fit = model.fit
+    estimate, se, undefined = fit.estimate, fit.se, np.full(len(fit.estimate), math.nan)
+    return coefficient_table(
+        [model.design.names[index] for index in fit.basis.kept],
+        estimate=estimate,
+        se=se,
+        lower=estimate - quantile * se,
+        upper=estimate + quantile * se,
+        p_value=2 * StudentT(fit.df).sf(np.abs(estimate / se)) if fit.rss else undefined,
+        sandwich_se=undefined if model.correlated else fit.sandwich_se,
+    )
+
+
+def _terms(design: Design, fit: LinearFit) -> Table:
+    """A term is tested without the terms that contain it: a main effect means little beside its own interaction."""
+    factors = {name: own for name, own in design.factors_of.items() if own}
+    table = {}
+    for name, own in factors.items():
+        containing = [column for other in factors if own < factors[other] for column in design.terms[other]]
+        squares, df = fit.extra_squares(design.terms[name], containing)
+        statistic = squares / df / fit.sigma**2 if df and fit.rss else math.nan
+        p_value = F(df, fit.df).sf(statistic) if df and fit.rss else math.nan
+        table[name] = {"df": df, "sum_of_squares": squares, "statistic": statistic, "p_value": p_value}
+    return table
+
+
+def _summary(design: Design, fit: LinearFit, coefficients: Table, level: float) -> str:
+    y, rows = design.response_name, plural(len(fit.residuals), "row")
+    if not fit.rss:
+        return f"The model fits {y} exactly in {rows}, which leaves no scatter to judge its errors by."
+    name, last = list(coefficients.items())[-1]
+    estimate = number(last["estimate"], within=4 * last["se"])
+    limits = f"({percent(level)} t interval {interval(last['lower'], last['upper'])})"
+    if design.names == ("Intercept",):
+        return f"The mean of {y} in {rows} is {estimate} {limits}."
+    share = f"{percent(fit.r_squared)} of the variation in {y}{'' if design.has_intercept else ' about zero'}"
+    if _is_line(design, fit):
+        return f"The mean of {y} changes by {estimate} for each unit of {name} {limits}. The line accounts for {share}."
+    return (
+        f"The model accounts for {share}, over {rows}. Each slope or contrast below is the change in the mean of {y} "
+        "for one unit of its column, with the other columns held fixed."
+    )
+
+
+def _cautions(fit: LinearFit) -> list[Notice]:
+    messages = {}
+    if not fit.df:
+        messages["saturated"] = (
+            "There are as many coefficients as rows, so σ cannot be estimated. Errors, intervals and tests need at "
+            f"least {len(fit.estimate) + 1:,} rows, or fewer terms."
+        )
+    elif not fit.rss:
+        messages["boundary"] = "σ is estimated as 0, on its boundary: the intervals have no width and there is no test."
+    if fit.cancellation > _MOST_CANCELLATION:
+        messages["ill-conditioned"] = (
+            "The columns differ only in their last few figures, so any rounding in them will show in the estimates. "
+            "Subtract a typical value from a predictor before taking its powers, as in I((x - 2000)^2)."
+        )
+    return [Notice(code=code, message=message) for code, message in messages.items()]
+
+
+def _with_prediction(report: Report, model: LinearModel, at: dict[str, str], quantile: float, level: float) -> Report:
+    mean, se = model.predict(at)
+    for_mean, for_one = quantile * se, quantile * math.hypot(se, model.fit.sigma)
+    where = ", ".join(f"{name} = {value}" for name, value in at.items())
+    return replace(
+        report,
+        values={
+            **report.values,
+            **{"predict": mean, "mean_lower": mean - for_mean, "mean_upper": mean + for_mean},
+            **{"predict_lower": mean - for_one, "predict_upper": mean + for_one},
+        },
+        labels={
+            **report.labels,
+            "predict": f"mean at {where}",
+            "mean_lower": f"{percent(level)} interval for that mean (t)",
+            "predict_lower": f"{percent(level)} prediction interval (t{', weight 1' * model.weighted})",
+        },
+    )
+
+
+def _with_root(report: Report, model: LinearModel, quantile: float, level: float) -> Report:
+    pieces = root_set(model.fit, quantile)
+    table = {str(place): {"lower": low, "upper": high} for place, (low, high) in enumerate(pieces, 1)}
+    unbounded = (
+        "The slope could be zero, so the line could cross zero arbitrarily far away: Fieller's set is unbounded."
+    )
+    return replace(
+        report,
+        values={**report.values, "root": line_root(model.fit)},
+        tables={**report.tables, "root_set": table},
+        labels={
+            **report.labels,
+            "root": f"root: {model.design.names[1]} where the line is 0",
+            "root_set": "root",
+            "root_set/lower": f"{percent(level)} set (Fieller)",
+            **{f"root_set/{place}": "lies in" if place == "1" else "or in" for place in table},
+        },
+        notes=[*report.notes, unbounded] if np.isinf(pieces).any() else report.notes,
+    )
+
+
+def _plots(model: LinearModel) -> list[Plot]:
+    design, fit = model.design, model.fit
+    scaled = model.weighted and not model.correlated
+    residuals = design.response - fit.fitted if model.correlated else fit.residuals
+    return [
+        fit_plot(design, design.response, fit.mean_at),
+        residual_plot(design, fit.fitted, residuals, "weighted residual" if scaled else "residual"),
+    ]
