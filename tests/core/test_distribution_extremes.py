@@ -89,6 +89,15 @@ def test_far_t_tails(df, x):
     assert d.StudentT(df).quantile(tail) == pytest.approx(-x, rel=1e-10, abs=1e-15)
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "x"), [(553.5, 24.5, 0.255), (25, 20, 5.2e-13), (37664, 18, 0.9814), (2, 0.5, 1e-140)]
+)
+def test_beta_tails_near_underflow(a, b, x):
+    tail = float(mp.betainc(a, b, 0, x, regularized=True))
+    assert 0 < tail < 1e-260
+    assert d.Beta(a, b).cdf(x) == pytest.approx(tail, rel=1e-11, abs=0)
+
+
 def test_t_on_infinite_degrees_of_freedom_is_normal():
     t, x = d.StudentT(math.inf), np.array([0, 1e-7, 2, 1e101])
     assert t.density(x) == pytest.approx(d.Normal().density(x))

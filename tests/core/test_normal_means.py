@@ -42,8 +42,14 @@ def test_a_batch_covers_at_the_stated_level():
         assert limits(0.9).cover(truth).mean() == pytest.approx(0.9, abs=0.006)
 
 
+def test_a_long_list_far_from_the_origin():
+    n = 70_001
+    sample = summarise(1e15 + np.arange(n))
+    assert (sample.mean, sample.sd) == pytest.approx((1e15 + 35_000, math.sqrt(n * (n + 1) / 12)), rel=1e-14)
+
+
 @pytest.mark.parametrize("value", [0.0, 0.1, 1 / 3, -1e300, 1.7e308, 1e-310])
-@pytest.mark.parametrize("n", [3, 7, 1001])
+@pytest.mark.parametrize("n", [3, 7, 70_001])
 def test_constant_data_have_exactly_no_spread(value, n):
     sample = summarise(np.full(n, value))
     assert (sample.mean, sample.sd) == (value, 0)

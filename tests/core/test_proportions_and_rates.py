@@ -99,8 +99,14 @@ def test_limits_for_a_ratio_of_rates_cover_as_stated():
     assert first.ratio_limits(second, 0.9).cover(3).mean() == pytest.approx(0.9, abs=0.006)
 
 
+def test_dispersion_of_a_long_list():
+    counts = np.random.default_rng(4).poisson(3, 40_001).astype(float)
+    scatter = dispersion(counts, np.ones(counts.size), Counts(counts.sum(), counts.size))
+    assert scatter.factor == pytest.approx(counts.var(ddof=1) / counts.mean(), rel=1e-12)
+
+
 def test_dispersion():
-    scatter = dispersion(np.array([1.0, 9, 2, 12]), np.array([1.0, 2, 3, 4]))
+    scatter = dispersion(np.array([1.0, 9, 2, 12]), np.array([1.0, 2, 3, 4]), Counts(24, 10))
     assert (scatter.total.estimate, scatter.factor) == pytest.approx((2.4, 2.949074))
     assert scatter.se == pytest.approx(math.sqrt(2.949074 * 2.4 / 10))
     assert scatter.p_value == pytest.approx(stats.chi2.sf(3 * 2.949074, 3))

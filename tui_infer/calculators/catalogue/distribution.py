@@ -85,6 +85,7 @@ def _chance(tail: float, other: float, both_possible: bool) -> str:
     return f"1 − {number(other)}" if 0 < other < 1e-6 else number(tail, within=10 * other)
 
 
+@np.errstate(all="ignore")
 def _plots(law: Distribution, cut: float, at: str) -> list[Plot]:
     """The density with the smaller of the two tails at `cut` picked out, and a close-up if that is hard to see."""
     upper = law.sf(cut) < law.cdf(cut)
@@ -93,8 +94,7 @@ def _plots(law: Distribution, cut: float, at: str) -> list[Plot]:
     plots = [_plot(law, _grid(law, cut), cut, upper, event, f"{marked} {number(area)}.")]
     if 1e-300 < area < 0.06:
         far = law.upper_quantile(area / 20) if upper else law.quantile(area / 20)
-        near = np.clip(cut - (far - cut) / 5, *law.support())
-        x = np.append(np.linspace(near, far, 200), cut)
+        x = np.linspace(cut, far, 200)
         plots.append(_plot(law, x, cut, upper, event, "The same tail close up, on a scale of its own."))
     return plots
 

@@ -159,8 +159,9 @@ def _updating_plot(sample: NormalSample, prior: Normal) -> Plot:
     spans = [law.mean + min(law.sd, 2 * sample.se) * np.linspace(-4, 4, 100) for law in laws.values()]
     spans = spans[:2] if prior.sd > 5 * sample.se else spans
     mu = np.unique([*spans, np.linspace(np.min(spans), np.max(spans), 100)])
+    centre = estimate_in(posterior.expectation(), equal_tails(posterior, 0.95))
     caption = (
-        f"The posterior centres on {estimate_in(posterior.expectation(), equal_tails(posterior, 0.95))}: an average that gives"
-        f" {percent(weight)} of the weight to the sample mean and the rest to the prior mean."
+        f"The posterior centres on {centre}: an average that gives {percent(weight)} of the weight to the sample mean"
+        " and the rest to the prior mean."
     )
     return Plot([Curve(mu, law.density(mu), name) for name, law in laws.items()], x="μ", y="density", caption=caption)

@@ -101,7 +101,8 @@ def _from_counts(successes: int, trials: int, null: float | None, level: float) 
         f" {estimate_in(estimate, exact)}. Probabilities from {interval(*exact)} are consistent with the data at the"
         f" {share} level (exact interval)."
     )
-    values, labels = {"estimate": estimate}, {"intervals": "method", "lower": f"{share} interval"}
+    values = {"estimate": estimate, **exact.named()}
+    labels = {"intervals": "method", "lower": f"{share} interval (exact)", "intervals/lower": f"{share} interval"}
     if null is not None:
         values["p_value"] = p_value(successes, trials, null)
         labels["p_value"] = f"p-value for {given(null)} (exact, two-sided)"

@@ -63,8 +63,11 @@ def _from_waits(waits: Array, null: float | None, level: float) -> Report:
 
 def _from_counts(counts: Array, exposure: Array, null: float | None, level: float) -> Report:
     counts, exposure, missing = _usable_rows(counts, exposure)
-    scatter = dispersion(counts, exposure)
-    report = _exact(scatter.total, "Poisson", null, level)
+    total = Counts(counts.sum(), _total_time(exposure, "exposure"))
+    if total.events > LARGEST_COUNT:
+        raise UserError(f"these add up to {number(total.events)}, and the limit is 1e15.", "counts")
+    scatter = dispersion(counts, exposure, total)
+    report = _exact(total, "Poisson", null, level)
     # Counts that fit exactly give no measure of error.
     quasi = scatter.limits(level) if scatter.factor > 1e-20 else Limits(math.nan, math.nan)
     labels = {
@@ -73,11 +76,11 @@ def _from_counts(counts: Array, exposure: Array, null: float | None, level: floa
         "quasi_lower": f"{percent(level)} interval (quasi-Poisson)",
     }
     summary, warnings = report.summary, []
-    if not scatter.total.events:
+    if not total.events:
         message = "With no events the estimate is on the boundary, at 0, and only the upper limit tells anything."
         warnings = [Notice(code="boundary", message=message)]
     elif scatter.p_value < 0.05:
-        summary = _summary(scatter.total, quasi, "quasi-Poisson", level)
+        summary = _summary(total, quasi, "quasi-Poisson", level)
         if null:
             summary += " " + evidence(scatter.log_rate.p_value(math.log(null)), "a rate", null)
         message = (
@@ -100,17 +103,15 @@ def _usable_rows(counts: Array, exposure: Array) -> tuple[Array, Array, list[Not
         message = f"there are {plural(counts.size, 'count')} but {exposure.size:,} exposures. Give one for each."
         raise UserError(message, "exposure")
     exposure = np.broadcast_to(exposure, counts.shape)
-    complete = ~(np.isnan(counts) | np.isnan(exposure))
-    usable = complete & (exposure > 0)
-    if not usable.all():
+    missing = 0
+    if not (exposure.min() > 0 and counts.min() >= 0):  # false too if any is NaN
         if (impossible := (exposure == 0) & (counts > 0)).any():
             message = f"value {impossible.argmax() + 1} is 0, but its count is not. Events need an exposure above 0."
             raise UserError(message, "exposure")
+        incomplete = np.isnan(counts) | np.isnan(exposure)
+        usable, missing = ~incomplete & (exposure > 0), int(incomplete.sum())
         counts, exposure = counts[usable], exposure[usable]
-    _total_time(exposure, "exposure")
-    if counts.sum() > LARGEST_COUNT:
-        raise UserError(f"these add up to {number(counts.sum())}, and the limit is 1e15.", "counts")
-    return counts, exposure, rows_left_out(complete.size - int(np.count_nonzero(complete)))
+    return counts, exposure, rows_left_out(missing)
 
 
 def _total_time(times: Array, field: str) -> float:

@@ -1,7 +1,7 @@
 """The difference of two means, paired or independent."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -84,7 +84,10 @@ def _present(values: Array) -> Array:
 def _split(data: DataTable, y: str | None, group: str | None) -> tuple[_Group, _Group, list[Notice]]:
     if y is None or group is None:
         raise UserError("y and group go together: name both columns.", "y" if y is None else "group")
-    values, factor = data.numbers(y), data.factor(group)
+    try:
+        values, factor = data.numbers(y), data.factor(group)
+    except UserError as error:
+        raise UserError(error.message, "y") from None
     if len(factor.levels) != 2:
         raise UserError(f"{quoted(group)} must have 2 levels, but has {len(factor.levels):,}.", "group")
     one, other = (_Group(quoted(name), _present(values[factor.codes == at])) for at, name in enumerate(factor.levels))
@@ -97,7 +100,7 @@ def _split(data: DataTable, y: str | None, group: str | None) -> tuple[_Group, _
 def _independent(first: _Group, second: _Group, missing: list[Notice], null: float, level: float) -> Report:
     names, samples = [first.name, second.name], [summarise(first.values), summarise(second.values)]
     pivots = {"welch": methods.welch(*samples), "pooled": methods.pooled(*samples)}
-    report = _comparison(f"The difference of means ({' less '.join(names)})", pivots, {}, null, level)
+    report = _comparison(f"The difference of means ({' less '.join(names)})", pivots, null, level)
     flat = [
         Notice(code="boundary", message=f"The values of {name} are all equal, so their variance is estimated as 0.")
         for name, sample in zip(names, samples, strict=True)
@@ -124,20 +127,25 @@ def _paired(first: Array, second: Array, null: float, level: float) -> Report:
     if first.size != second.size:
         sizes = f"first has {first.size:,} values and second has {second.size:,}"
         raise UserError(f"paired samples must be equally long, but {sizes}. Write NA for a missing one.", "second")
-    whole = ~(np.isnan(first) | np.isnan(second))
-    if not whole.all():
+    pivot, rows = methods.paired(first, second), first.size
+    if math.isnan(pivot.estimate):
+        whole = ~(np.isnan(first) | np.isnan(second))
         first, second = first[whole], second[whole]
-    if first.size < 2:
-        raise UserError(f"give at least 2 complete pairs; found {first.size}.", "second")
-    pivot = methods.paired(first, second)
+        if first.size < 2:
+            raise UserError(f"give at least 2 complete pairs; found {first.size}.", "second")
+        pivot = methods.paired(first, second)
     subject = f"Over {first.size:,} pairs, the mean difference (first less second)"
-    report = _comparison(subject, {"paired": pivot}, {"differences": first - second}, null, level)
+    report = _comparison(subject, {"paired": pivot}, null, level, lambda: {"differences": first - second})
     flat = Notice(code="boundary", message="The differences are all equal, so their variance is estimated as 0.")
-    return replace(report, warnings=[flat] * int(pivot.se == 0) + rows_left_out(whole.size - first.size))
+    return replace(report, warnings=[flat] * int(pivot.se == 0) + rows_left_out(rows - first.size))
 
 
 def _comparison(
-    subject: str, pivots: Mapping[str, Pivot], points: Mapping[str, Array], null: float, level: float
+    subject: str,
+    pivots: Mapping[str, Pivot],
+    null: float,
+    level: float,
+    points: Callable[[], Mapping[str, Array]] = dict,
 ) -> Report:
     """A row for each method, and a summary from the first."""
     table = {key: _row(pivot, null, level) for key, pivot in pivots.items()}
@@ -157,7 +165,7 @@ def _comparison(
         tables={"difference": table},
         labels={"lower": f"{share} interval", **{f"difference/{key}": _NAMES[key] for key in table}},
         plots=lambda: [
-            stacked_intervals({**points, **intervals}, lead["estimate"], null, x="difference", caption=caption)
+            stacked_intervals({**points(), **intervals}, lead["estimate"], null, x="difference", caption=caption)
         ],
     )
 

@@ -88,12 +88,25 @@ def beta_tail(a: Values, b: Values, x: Values, rest: Values, upper: bool) -> Val
     """The regularised incomplete beta function, below x or above it. `rest` is 1 − x, with digits of its own."""
     if upper:
         a, b, x, rest = b, a, rest, x
+    underflows = (b < 50) & (a * np.log(x) < -600)  # SciPy loses x^a here, though the whole may be as large as 1e-240
+    return piecewise(underflows, _far_beta, _ordinary_beta, a, b, x, rest)
+
+
+def _ordinary_beta(a: Values, b: Values, x: Values, rest: Values) -> Values:
     return piecewise(
         rest < 0.01,
         lambda a, b, x, rest: special.betaincc(b, a, rest),
         lambda a, b, x, rest: special.betainc(a, b, x),
         *(a, b, x, rest),
     )
+
+
+def _far_beta(a: Values, b: Values, x: Values, rest: Values) -> Values:
+    """Repeated integration by parts. Each term is under a twelfth of the one before."""
+    series = 1.0
+    for j in range(15, 0, -1):
+        series = 1 + series * (b - j) / (a + j) * x / rest
+    return np.exp(log_binomial(a, b, x, rest) + np.log(series * b / (a + b) / rest))
 
 
 def _temme(shape: Values, x: Values, upper: bool) -> Values:

@@ -8,6 +8,7 @@ import numpy as np
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared, Normal
 from tui_infer.core.distributions.special import Values
+from tui_infer.core.elementary.blocks import blocks
 from tui_infer.core.elementary.limits import Limits, equal_tails
 from tui_infer.core.elementary.pivot import Pivot
 
@@ -87,6 +88,8 @@ def _moments(y: Array) -> tuple[Values, Values, Values]:
     """A first mean, its error, and the sum of squares about the true mean: the corrected two-pass method."""
     n = y.shape[-1]
     centre = y.sum(axis=-1) / n
-    deviations = y - centre[..., None]
-    drift = deviations.sum(axis=-1) / n
-    return centre, drift, np.vecdot(deviations, deviations) - n * drift * drift
+    excess = squares = 0.0
+    for block in blocks(n):
+        deviations = y[..., block] - centre[..., None]
+        excess, squares = excess + deviations.sum(axis=-1), squares + np.vecdot(deviations, deviations)
+    return centre, excess / n, squares - excess / n * excess

@@ -8,6 +8,7 @@ import numpy as np
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared, F, Gamma, Poisson
 from tui_infer.core.distributions.special import Values, choose, half_deviance
+from tui_infer.core.elementary.blocks import blocks
 from tui_infer.core.elementary.exact_test import two_sided_p_value
 from tui_infer.core.elementary.limits import Limits, equal_tails
 from tui_infer.core.elementary.pivot import Pivot
@@ -91,11 +92,14 @@ class Dispersion:
         return Limits(*np.exp(self.log_rate.limits(level)))
 
 
-def dispersion(counts: Array, exposure: Array) -> Dispersion:
-    """The factor is NaN for a single count, or if there are no events."""
-    total, df = Counts(counts.sum(), exposure.sum()), counts.size - 1
+def dispersion(counts: Array, exposure: Array, total: Counts) -> Dispersion:
+    """About the rate of their `total`. The factor is NaN for a single count, or if there are no events."""
+    df = counts.size - 1
     if not (df and total.events):
         return Dispersion(total, math.nan, df)
-    expected = exposure * total.estimate
-    residuals = counts - expected
-    return Dispersion(total, float(residuals @ (residuals / expected)) / df, df)
+    pearson = 0.0
+    for block in blocks(counts.size):
+        expected = exposure[block] * total.estimate
+        residuals = counts[block] - expected
+        pearson += float(residuals @ (residuals / expected))
+    return Dispersion(total, pearson / df, df)
