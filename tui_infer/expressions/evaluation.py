@@ -12,12 +12,8 @@ from tui_infer.errors import unknown
 from tui_infer.expressions.functions import FUNCTIONS, Operation
 from tui_infer.expressions.tree import Expression, walk
 
-_OPERATIONS: dict[str, Operation] = {
-    **{name: function.operation for name, function in FUNCTIONS.items()},
-    "neg": operator.neg,
-    "/": operator.truediv,
-    "^": operator.pow,
-}
+_OPERATIONS = {name: function.operation for name, function in FUNCTIONS.items()}
+_OPERATIONS |= {"neg": np.negative, "/": operator.truediv, "^": operator.pow}
 _NO_SLOT = -1
 _Step = tuple[Operation, int, int]
 

@@ -61,7 +61,7 @@ class Names:
         return Meaning("symbol", found)
 
     def read(self, name: str, called: bool) -> list[Meaning]:
-        """What a run of letters stands for. `called` says that a bracket or a power follows."""
+        """What a run of letters stands for. `called` says that an opening bracket follows."""
         if whole := self._one(name, called):
             return [whole]
         if self._free:
@@ -75,7 +75,7 @@ class Names:
         declared, built_in = self.same_case(name), _BUILT_IN.get(loose)
         if not declared and not built_in:
             declared, built_in = self.any_case(name), _BUILT_IN_ANY_CASE.get(loose.lower())
-        if built_in in CONSTANTS and not declared and not (self._free and loose == "E"):
+        if built_in in CONSTANTS and not declared and not (loose == "E" and (called or self._free)):  # E(y) is not e·y
             return Meaning("constant", built_in)
         # A column called exp leaves exp(…) alone, but gamma(…) is a product where gamma is a symbol.
         applies = not (declared and loose in GREEK) if called else not declared and built_in in _NEED_NO_BRACKETS

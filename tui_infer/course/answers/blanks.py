@@ -10,7 +10,7 @@ from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import find_symbol
 
 # In the order they are tried: a bare comma between digits may be a decimal one.
-_OTHER_SEPARATORS = (";", r",(?!\d)|(?<!\d),|\band\b", ",")
+_OTHER_SEPARATORS = (";", r",(?!\d)|(?<!\d),|\band\b", r"(?<=[\d%])\s+(?=[-−]?[\d.])", ",")
 
 
 @dataclass(frozen=True, kw_only=True)

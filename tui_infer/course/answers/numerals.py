@@ -13,6 +13,7 @@ _WITH_COMMAS = re.compile(r"(?<![\d.])\d[\d.]*(?:,\d[\d.]*)+")
 _WITH_SPACES = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d)")
 _TAKES_COMMAS = re.compile(r"(choose|binom|min|max|beta|polygamma|xlogy)\s*[(\[{]", re.IGNORECASE)
 _LETTER_X_FOR_TIMES = re.compile(r"(?<=[\d)])\s?[xX]\s?(?=[\d(])")
+_SPACED_EXPONENT = re.compile(r"(?<=\d) (?=[eE][-+−]?\d+$)")
 _DECIMAL = re.compile(r"[-+−–]?([\d.]+)(?:[eE][-+−]?\d+|[*×·⋅]10(?:\^|\*\*)?[-+−⁻(){}\d⁰¹²³⁴-⁹]+)?%?")
 
 
@@ -39,6 +40,7 @@ def written(value: float, style: str) -> str:
 def read_numeral(text: str) -> Numeral:
     text = _HEDGE.sub("", right_hand_side(text))
     text = _WITH_SPACES.sub(lambda match: "".join(match.group().split()), text)
+    text = _SPACED_EXPONENT.sub("", text)
     text = _LETTER_X_FOR_TIMES.sub("*", with_decimal_points(text))
     expression = parse(text, symbols=())
     value = _value(expression)

@@ -46,7 +46,7 @@ class Sample:
             if node.head in _CAN_OVERFLOW and not ordinary[node].all():
                 from_ordinary = np.all([ordinary[each] for each in node.operands], axis=0)
                 lost |= from_ordinary & ~ordinary[node] & ~np.isnan(values[node])
-        return Values(np.broadcast_to(values[formula], lost.shape), lost.any(axis=0))
+        return Values(np.broadcast_to(values[formula], lost.shape), lost[0] | lost[1])
 
     def _without_constants(self, formula: Expression) -> Expression:
         """Terms that are free of the parameters can only add rounding error."""

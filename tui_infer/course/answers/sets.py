@@ -85,7 +85,7 @@ def _piece(text: str) -> Piece:
     if re.search("[<>≤≥]", inside):
         piece = _inequalities(inside)
     elif ends := _ends(inside):
-        piece = Piece(*map(read_numeral, ends))
+        piece = Piece(read_numeral(ends[0]), read_numeral(ends[1]))
     elif len(sides := split_outside_brackets(_PLUS_OR_MINUS, inside)) == 2:
         piece = _about(read_numeral(sides[0] or "0"), read_numeral(sides[1]))
     else:
