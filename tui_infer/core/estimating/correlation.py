@@ -1,4 +1,4 @@
-"""Working correlations within clusters. Arrays hold a row for each sample, with its values sorted by cluster and time."""
+"""Working correlations within clusters. Arrays hold a row for each sample, sorted by cluster and time."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -111,7 +111,7 @@ class Autoregressive(Independence):
 
     @cached_property
     def _pairs(self) -> tuple[Integers, Integers, Integers, Array]:
-        """The two rows of each pair, in order of the steps between them; where each number of steps starts; and those."""
+        """The rows of each pair, in order of the steps between them; where each count of steps starts; the counts."""
         rows = np.arange(len(self.time))
         later = np.minimum(np.repeat(self.starts + self.sizes, self.sizes) - rows - 1, max(_LAGS, _PAIRS // len(rows)))
         first = np.repeat(rows, later)

@@ -60,6 +60,6 @@ def location_estimates(samples: ArrayLike, k: float = K) -> dict[str, Array]:
 
 
 def rate_variance(weights: ArrayLike, exposure: ArrayLike) -> Array:
-    """The variance, over φθ, of the root of Σ aᵢ(Yᵢ − tᵢθ) = 0 when var(Yᵢ) = φtᵢθ. The weights a run along the last axis."""
+    """The variance, over φθ, of the root of Σ aᵢ(Yᵢ − tᵢθ) = 0 when var(Yᵢ) = φtᵢθ. Each row of weights is an a."""
     a, t = np.asarray(weights, dtype=float), np.asarray(exposure, dtype=float)
     return (a * a) @ t / (a @ t) ** 2

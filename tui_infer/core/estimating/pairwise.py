@@ -42,7 +42,7 @@ class CorrelationLikelihood:
         return self.sensitivity(rho) ** 2 / self.variability(rho)
 
     def fit(self, y: Array) -> Root:
-        """The maximum. `.estimate[..., 0]` is ρ̂, `.covariance` its sandwich, and `.inverse_bread` the naive variance."""
+        """The maximum. `.estimate[..., 0]` is ρ̂, `.covariance` its sandwich and `.inverse_bread` the naive one."""
         sums = self._sums(y)
         low = -1 / self.slopes.max()
         grid = low + (1 - low) / (1 + np.exp(np.linspace(-14, 14, 141)))  # the score is a cubic: start at the best mode

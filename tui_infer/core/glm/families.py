@@ -29,8 +29,8 @@ class Family:
 
     def predictor_range(self, link: Link) -> tuple[float, float]:
         """The values of η that give a possible mean."""
-        if self.means[0] < 0:
-            return -math.inf, math.inf
+        if self.means[0] < 0:  # any mean will do, but the inverse link cannot cross its pole
+            return (0 if link is INVERSE else -math.inf), math.inf
         with np.errstate(divide="ignore"):
             low, high = sorted(link.predictor(np.array(self.means, dtype=float)))
         return low, high
@@ -76,12 +76,12 @@ def _gamma(y: Array, eta: Array, link: Link) -> Rows:
 
 
 def _gaussian(y: Array, eta: Array, link: Link) -> Rows:
-    mean = link.mean(eta)
-    error = y - mean
     if link is IDENTITY:
+        error = y - eta
         return Rows(error * error / 2, error, np.ones_like(error), np.ones_like(error))
-    _, slope, bend = link.log_mean(eta)
-    rate = mean * slope
+    log_mean, slope, bend = link.log_mean(eta)
+    mean = np.exp(log_mean)
+    error, rate = y - mean, mean * slope
     return Rows(error * error / 2, error * rate, rate * rate - error * mean * (bend + slope * slope), rate * rate)
 
 

@@ -7,10 +7,14 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm import separation
+from tui_infer.core.glm.families import GAMMA, GAUSSIAN, Rows
+from tui_infer.core.glm.links import IDENTITY
 from tui_infer.core.glm.model import Model, pearson_residuals
 from tui_infer.core.glm.newton import Minimum, Objective, inverse, minimise, starting_point
 from tui_infer.core.sandwich import sandwich
 from tui_infer.errors import UserError
+
+_ROUNDING = 2e-15  # of η: residuals below this are those of an exact fit
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,25 @@ class Fit:
     dispersion: float
     df: int
     boundary: bool
+    ridge: bool  # other estimates on that boundary fit as well
     objective: Objective | None  # what the estimate minimises in `support.model`, if anything
     held_overlap: Mapping[int, Mask] = field(repr=False)  # for each infinite estimate, when that is held finite
 
     @property
     def deviance(self) -> float:
         return self.support.deviance
+
+    @property
+    def reduced(self) -> bool:
+        """Whether this is Firth's fit."""
+        return self.objective != self.support.model.at
+
+    @property
+    def concave(self) -> bool:
+        """Whether the function maximised is sure to have one peak, and each profile too."""
+        family, link = self.model.family, self.model.link
+        irregular = (family is GAUSSIAN and link is not IDENTITY) or (family is GAMMA and link is IDENTITY)
+        return not (irregular or self.reduced)
 
     @property
     def separated(self) -> Mask:
@@ -75,8 +92,8 @@ def supremum(model: Model) -> Support:
         if not overlap.all():
             model = model.only(overlap)
             found = _descend(model)
-    # Only with negative responses can a likelihood level off in a way that separation does not account for.
-    if not found.converged or (found.stride > 1e-3 and (model.y < 0).any()):
+    # Only under normal errors can a likelihood level off in a way that separation does not account for.
+    if not found.converged or (found.stride > 1e-3 and model.family is GAUSSIAN and model.link is not IDENTITY):
         raise no_convergence()
     return Support(overlap, model, found.z, max(2 * found.loss, 0.0))
 
@@ -86,8 +103,8 @@ def no_convergence() -> UserError:
 
 
 def _descend(model: Model) -> Minimum:
-    if not len(model.y):
-        return Minimum(np.empty(0), 0.0, True)
+    if not model.basis.kept:
+        return Minimum(np.empty(0), float(model.at(np.empty(0)).loss), True)
     start = starting_point(model)
     return Minimum(np.empty(0), np.inf, True) if start is None else minimise(model, model.at, start)
 
@@ -99,8 +116,10 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     model, part, z = without_aliases(given), support.model, support.z
     rows, df = part.rows(z), len(model.y) - model.matrix.shape[1]
     pearson = float((pearson_residuals(rows) ** 2).sum())
+    if model.family.free_dispersion and pearson < _ROUNDING**2 * (rows.expected @ (part.basis.q @ z) ** 2):
+        pearson = 0.0
     dispersion = (pearson / df if df else np.nan) if model.family.free_dispersion else 1.0
-    boundary = bool(len(z) and part.walls and (part.walls.room(z)[part.walls.touchable] <= 0).any())
+    boundary, ridge = _against_walls(part, z, rows)
 
     covariance = np.full((len(z), len(z)), np.nan) if boundary else inverse(part.information(rows.expected))
     robust = sandwich(covariance, rows.score[:, None] * part.basis.q)
@@ -111,8 +130,20 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     fitted = model.y.copy()
     fitted[support.overlap] = np.clip(part.link.mean(part.basis.q @ z), *part.family.means)
     kept, aliased = given.basis.kept, given.basis.aliased
-    figures = estimate, se, sandwich_se, fitted, pearson, dispersion, df, boundary
+    figures = estimate, se, sandwich_se, fitted, pearson, dispersion, df, boundary, ridge
     return Fit(model, kept, aliased, support, *figures, objective, held_overlap)
+
+
+def _against_walls(model: Model, z: Array, rows: Rows) -> tuple[bool, bool]:
+    """Whether the maximum touches a wall, and whether it is a level ridge (which must end at one)."""
+    if not (len(z) and model.walls and model.walls.touchable.any()):
+        return False, False
+    touching = bool((model.walls.room(z)[model.walls.touchable] <= 0).any())
+    # Rows whose loss is straight in η can leave directions of no curvature, and some of those may have no slope.
+    slope = rows.score @ model.basis.q / (np.linalg.norm(rows.score) or 1.0)
+    values, vectors = np.linalg.eigh(model.information(1.0 * (rows.observed != 0)) + np.outer(slope, slope))
+    ridge = model.walls.let_slide(z, vectors[:, values < 1e-12])
+    return touching or ridge, ridge
 
 
 def coefficients(model: Model, z: Array, *covariances: Array) -> Array:

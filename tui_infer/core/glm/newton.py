@@ -39,28 +39,37 @@ def starting_point(model: Model) -> Array | None:
     """A point where every mean is possible, if there is one."""
     rough = model.rough_predictor()
     starts = np.array([rough, np.full_like(rough, np.median(rough))]) @ model.basis.q
-    losses = np.nan_to_num(model.rows(starts).loss.sum(axis=-1), nan=np.inf, posinf=np.inf)
-    if model.walls is None or np.isfinite(losses := np.where(model.walls.hold(starts), losses, np.inf)).any():
-        return starts[losses.argmin()]
-    centre = model.walls.centre(np.abs(rough).mean() or 1.0)
-    return centre if np.isfinite(model.at(centre).loss) else None
+    return best_start(model, model.at, starts, np.eye(starts.shape[1]), np.abs(rough).mean() or 1.0)
+
+
+def best_start(model: Model, objective: Objective, starts: Array, free: Array, size: float) -> Array | None:
+    """The best of `starts`. If each is beyond a wall or close under one, a point clear of them along `free`."""
+    losses = objective(starts).loss
+    if model.walls:
+        clear = model.walls.hold(starts, 1e-7 * size)
+        if not clear.any() and (point := model.walls.clearest(starts[0], free, size)) is not None:
+            return point
+        losses = np.where(clear if clear.any() else model.walls.hold(starts), losses, np.inf)
+    return starts[losses.argmin()] if np.isfinite(losses).any() else None
 
 
 def minimise(model: Model, objective: Objective, z: Array, held: Array | None = None) -> Minimum:
     """Descend from z, where the loss is finite, keeping `held @ z` as it is."""
-    fixed = np.empty((0, len(z))) if held is None else held[None]
+    fixed = np.empty((0, len(z))) if held is None else np.atleast_2d(held)
     touching: list[int] = []
-    here, walls, count = objective(z), model.walls, len(model.y)
+    here, walls = objective(z), model.walls
+    first = abs(here.loss)
     for _ in range(_MOST_STEPS + (10 * len(z) if walls else 0)):
         normals = np.vstack([fixed, walls.normals[touching]]) if walls else fixed
-        size = math.sqrt(z @ z) + model.link.unit * math.sqrt(count)
+        size = math.sqrt(z @ z) + model.link.unit * math.sqrt(len(model.y))
         step = _step(here, normals, _LONGEST * size if model.link.unit else math.inf)
-        stride = math.sqrt(step @ step) / (size or 1.0)
-        settled = stride <= _SETTLED or -here.gradient @ step <= 1e-14 * abs(here.loss) / count
+        stride, gain = math.sqrt(step @ step) / (size or 1.0), -here.gradient @ step / 2
         reach, wall = walls.first_met(z, step) if walls else (math.inf, -1)
-        if settled:
+        # Close under a wall, steps are short although much is still to be gained.
+        if stride <= (_VANISHING * 100 if walls else _SETTLED) or gain <= 1e-14 * abs(here.loss):
             if (loose := _pulled_off(here.gradient, normals, len(fixed))) is None:
-                return Minimum(z + min(reach, 1) * step, float(here.loss), True, stride)
+                last = min(reach, 1) if stride < 1e-4 else 0
+                return Minimum(z + last * step, float(here.loss - last * gain), True, stride)
             del touching[loose]
             continue
         share, here = _search(objective, z, here, step, min(reach, 1), stride)
@@ -69,13 +78,18 @@ def minimise(model: Model, objective: Objective, z: Array, held: Array | None = 
             touching.append(wall)
         elif share == 0:
             break
-    return Minimum(z, float(here.loss), False)
+    return Minimum(z, float(here.loss), bool(gain <= 1e-9 * abs(here.loss) + 1e-14 * first), stride)
+
+
+def complement(normals: Array) -> Array:
+    """Orthonormal columns at right angles to the independent rows of `normals`."""
+    return np.linalg.qr(normals.T, mode="complete")[0][:, len(normals) :]
 
 
 def _step(here: Local, normals: Array, longest: float) -> Array:
     """Newton's step at right angles to `normals`."""
     if len(normals):
-        free = np.linalg.qr(normals.T, mode="complete")[0][:, len(normals) :]
+        free = complement(normals)
         step = -free @ (inverse(free.T @ here.hessian @ free) @ (here.gradient @ free))
     else:
         step = -inverse(here.hessian) @ here.gradient

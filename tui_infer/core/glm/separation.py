@@ -4,12 +4,14 @@ A row whose response lies at a limit of the link may have its η sent towards th
 must stay put. So separation is a fact about the cone of directions that do only that, and not about any fit.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm.model import Model
+from tui_infer.errors import UserError
 
 _ROUNDING = 1e-12
 
@@ -52,18 +54,36 @@ def escape(model: Model) -> Escape | None:
     signs, basis = outward(model), model.basis
     if not signs.any() or not basis.kept:
         return None
-    from scipy.optimize import nnls
-
     edges = np.where(signs == 0, 1, signs)[:, None] * basis.q
-    pulls, total = np.vstack([edges, -edges[signs == 0]]), signs @ basis.q
-    multiples = nnls(pulls.T, -total, maxiter=100 * len(pulls))[0]
-    left = total + multiples @ pulls
-    rows = signs * (basis.q @ left) > _ROUNDING * np.linalg.norm(multiples + 1)
+    left, noise = _unbalanced(signs @ basis.q, np.vstack([edges, -edges[signs == 0]]))
+    rows = signs * (basis.q @ left) > 100 * noise
     if not rows.any():
         return None
     direction = np.zeros(model.matrix.shape[1])
     direction[list(basis.kept)] = basis.to_coefficients @ left
     return Escape(rows, direction)
+
+
+def _unbalanced(total: Array, pulls: Array) -> tuple[Array, float]:
+    """The shortest total + multiples @ pulls, for multiples ≥ 0, and its rounding error (Lawson and Hanson, 1974).
+
+    SciPy 1.17's `nnls` can stop short of it when rows repeat, as they do here.
+    """
+    multiples: Array = np.empty(0)
+    used, left = np.empty(0, dtype=int), total
+    for _ in range(100 * len(total)):
+        noise, opposed = _ROUNDING / 100 * (math.sqrt(len(pulls)) + multiples.sum()), pulls @ left
+        opposed[used] = 0
+        if opposed.min() >= -noise:
+            return left, noise
+        used, multiples = np.append(used, opposed.argmin()), np.append(multiples, 0)
+        while ((best := np.linalg.lstsq(pulls[used].T, -total)[0].astype(float)) < 0).any():
+            falling = np.flatnonzero(best < 0)
+            shares = multiples[falling] / (multiples - best)[falling]
+            spent = falling[shares.argmin()]
+            used, multiples = np.delete(used, spent), np.delete(multiples + shares.min() * (best - multiples), spent)
+        multiples, left = best, total + best @ pulls[used]
+    raise UserError("the columns are too nearly collinear to test for separation. Drop a term.", "formula")
 
 
 def overlapping(model: Model) -> Mask:

@@ -36,8 +36,16 @@ class Walls:
         noise = _ROUNDING * np.abs(heights).max(axis=-1, keepdims=True, initial=0)
         return np.where(np.abs(room) <= noise, 0.0, room)
 
-    def hold(self, z: Array) -> Mask:
-        return (self.room(z) >= 0).all(axis=-1)
+    def hold(self, z: Array, clearance: float = 0.0) -> Mask:
+        """Whether z is inside, and more than `clearance` from the walls that cannot be touched."""
+        room = self.room(z)
+        return np.asarray(np.where(self.touchable, room >= 0, room > clearance).all(axis=-1))
+
+    def let_slide(self, z: Array, directions: Array) -> bool:
+        """Whether z can move within the span of these orthonormal columns."""
+        along = Walls(self.normals @ directions, self.room(z), self.touchable)
+        origin, axes = np.zeros(directions.shape[1]), np.eye(directions.shape[1])
+        return any(along.reach(origin, axis, float(np.linalg.norm(z)) or 1.0) > 1e-6 for axis in (*axes, *-axes))
 
     def first_met(self, z: Array, step: Array) -> tuple[float, int]:
         """The multiple of `step` that reaches the nearest touchable wall, and which wall that is."""
@@ -47,20 +55,21 @@ class Walls:
         wall = int(shares.argmin())
         return shares[wall], wall
 
-    def centre(self, size: float) -> Array:
-        """A point as far from every wall as can be, up to a distance of `size`."""
-        count, width = self.normals.shape
-        clearance = np.eye(width + 1)[-1]
-        point = _furthest(clearance, np.column_stack([self.normals, np.ones(count)]), self.bounds / size)
-        return size * point[:-1]
+    def clearest(self, z: Array, free: Array, size: float) -> Array | None:
+        """A point z + free @ x inside, if there is one, up to `size` from the walls that cannot be touched."""
+        normals = np.column_stack([self.normals @ free, ~self.touchable])
+        x = _furthest(np.eye(normals.shape[1])[-1], normals, self.room(z) / size)
+        return None if x is None or x[-1] < 1e-9 else z + size * free @ x[:-1]
 
-    def furthest(self, z: Array, direction: Array, distance: float) -> Array:
-        """A point inside that is `distance` beyond z along a unit `direction`, or as far as the walls allow."""
-        return z + distance * _furthest(direction, self.normals, np.maximum(self.room(z), 0) / distance)
+    def reach(self, z: Array, direction: Array, distance: float) -> float:
+        """The share of `distance` along a unit `direction` that can be gained from z, by any route inside."""
+        x = _furthest(direction, self.normals, np.maximum(self.room(z), 0) / distance)
+        return 0.0 if x is None else float(direction @ x)
 
 
-def _furthest(direction: Array, normals: Array, bounds: Array) -> Array:
+def _furthest(direction: Array, normals: Array, bounds: Array) -> Array | None:
     """The greatest direction @ x, up to 1, with normals @ x ≤ bounds."""
     from scipy.optimize import linprog
 
-    return np.asarray(linprog(-direction, np.vstack([normals, direction]), np.append(bounds, 1), bounds=(None, None)).x)
+    result = linprog(-direction, np.vstack([normals, direction]), np.append(bounds, 1), bounds=(None, None))
+    return np.asarray(result.x) if result.success else None

@@ -1,0 +1,109 @@
+"""Regression for clustered data, by estimating equations."""
+
+from tui_infer.calculators.coefficients import FORMULA, coefficient_labels
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.generalised import MODEL_FIELDS, Sizes, Study, read_study
+from tui_infer.calculators.glm_checks import mean_plot
+from tui_infer.calculators.wald import wald_limits, wald_table
+from tui_infer.core.estimating.correlation import Autoregressive, Exchangeable
+from tui_infer.core.estimating.gee import CORRELATIONS, Gee, fit_gee
+from tui_infer.errors import UserError, quoted
+from tui_infer.inputs.fields import LEVEL, Column, Data, Select
+from tui_infer.inputs.tables import DataTable
+from tui_infer.report.model import Notice, Report
+from tui_infer.report.numbers import number, percent, plural
+
+_ENOUGH_CLUSTERS = 30
+
+
+@calculator(
+    Data(),
+    FORMULA,
+    Column("cluster", "the column that says which rows belong together"),
+    Select("correlation", "the working correlation within a cluster", options=CORRELATIONS, default="independence"),
+    Column("time", "for ar1: the column that says when each row was seen", optional=True),
+    *MODEL_FIELDS,
+    LEVEL,
+    example={
+        "data": "wheeze",
+        "formula": "wheeze ~ smoke + age",
+        "cluster": "child",
+        "correlation": "exchangeable",
+        "family": "binomial",
+    },
+    lesson="gee",
+    notes="""
+    Liang and Zeger's generalised estimating equations model the mean over the population. Clusters must be independent;
+    their rows may come in any order. The sandwich errors, and the Wald intervals and p-values built on them, hold
+    whether or not the working correlation is right. They have no small-sample correction, so they run small with fewer
+    than about 30 clusters. The model's own errors hold only if the working correlation and variance are right.
+
+    The dispersion is the mean squared Pearson residual. The exchangeable correlation is the mean product of pairs of
+    residuals in a cluster, over that. With `ar1`, rows t steps apart have correlation ρᵗ, fitted to those products by
+    least squares (in long clusters, to the nearer pairs). A step is the least gap in `time` if the gaps are small
+    multiples of it. Otherwise it is the median gap, and ρ is not negative. A correlation whose estimate is impossible
+    gives way to independence, with a warning.
+
+    Rows that the model separates (see `glm`) are left out of the equations, and the estimates that they send to
+    infinity are reported as infinite. There is no likelihood, so those have no limits.
+    """,
+)
+def gee(
+    data: DataTable,
+    formula: str,
+    cluster: str,
+    correlation: str,
+    time: str | None,
+    family: str,
+    link: str | None,
+    trials: Sizes | None,
+    exposure: Sizes | None,
+    level: float,
+) -> Report:
+    if correlation == "ar1" and time is None:
+        raise UserError("ar1 needs it: name the column that says when each row was seen.", "time")
+    time = time if correlation == "ar1" else None
+    study = read_study(data, formula, family, link, trials, exposure, [cluster, *filter(None, [time])])
+    codes = data.factor(cluster).codes[study.design.kept]
+    if codes.min() == codes.max():
+        raise UserError(f"{quoted(cluster)} has one value in the rows used. Give at least 2 clusters.", "cluster")
+    fit = fit_gee(study.model, codes, correlation, data.numbers(time)[study.design.kept] if time else None)
+    return _report(study, fit, correlation, level)
+
+
+def _report(study: Study, fit: Gee, asked: str, level: float) -> Report:
+    solution, names = fit.solution, study.names(fit.independent)
+    estimate, se = solution.estimate, solution.sandwich_se
+    coefficients = wald_table(names, estimate, level, sandwich_se=se, model_se=solution.model_se)
+    values = {"n": len(study.sizes), "clusters": len(fit.working.sizes), "dispersion": float(solution.dispersion)}
+    label = "working correlation"
+    if isinstance(fit.working, Autoregressive):
+        label += f" at a gap of {number(fit.working.unit)}"
+    if isinstance(fit.working, Exchangeable | Autoregressive):
+        values["correlation"] = float(solution.correlation)
+    return Report(
+        study.lead(fit.independent, estimate, wald_limits(estimate, se, level), f"{percent(level)} sandwich interval"),
+        values=values,
+        tables={"coefficients": coefficients},
+        warnings=[*study.warnings(fit.independent), *_cautions(fit, asked)],
+        labels={
+            **coefficient_labels(level, "Wald"),
+            "model_se": "",
+            "n": "rows used",
+            "correlation": label,
+        },
+        notes=[study.scale],
+        plots=lambda: [mean_plot(study, fit.independent, estimate, fit.independent.fitted)],
+    )
+
+
+def _cautions(fit: Gee, asked: str) -> list[Notice]:
+    messages, count = {}, len(fit.working.sizes)
+    if fit.abandoned:
+        messages["boundary"] = (
+            f"The {asked} correlation has no estimate inside its possible range, so the working correlation is "
+            "independence. The sandwich errors still allow for the clusters."
+        )
+    if 0 < count < _ENOUGH_CLUSTERS:
+        messages["few-clusters"] = f"With only {plural(count, 'cluster')} the sandwich errors tend to be too small."
+    return [Notice(code=code, message=message) for code, message in messages.items()]

@@ -1,0 +1,145 @@
+"""Logistic, Poisson and other generalised linear models."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tui_infer.calculators.coefficients import FORMULA, coefficient_labels, coefficient_table
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.generalised import MODEL_FIELDS, Sizes, Study, read_study
+from tui_infer.calculators.glm_checks import cautions, goodness_of_fit, plots
+from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import ChiSquared, F
+from tui_infer.core.glm.firth import fit_firth
+from tui_infer.core.glm.fit import Fit, fit_glm
+from tui_infer.core.glm.profile import successive_limits
+from tui_infer.core.glm.terms import term_test
+from tui_infer.errors import UserError
+from tui_infer.inputs.fields import LEVEL, Data, Select
+from tui_infer.inputs.tables import DataTable
+from tui_infer.report.model import Notice, Record, Report, Table
+from tui_infer.report.numbers import percent
+
+_BLINK = 0.05  # seconds
+_QUICK = 20_000  # cells of a model matrix
+
+
+@calculator(
+    Data(),
+    FORMULA,
+    *MODEL_FIELDS,
+    Select("method", "maximum likelihood, or Firth's bias reduction", options=("ml", "firth"), default="ml"),
+    LEVEL,
+    example={"data": "menarche", "formula": "reached ~ age", "family": "binomial", "trials": "total"},
+    lesson="separation",
+    notes="""
+    A binomial response is 0 or 1, or two words, of which the later in sorted order is success. With `trials` it is the
+    number of successes, or their proportion. With `exposure` the mean is the exposure times the rate that the formula
+    models; under the log link that is the offset log(exposure). No starting values are needed.
+
+    Errors come from the expected information. Profile limits are where the deviance has risen by the χ²₁ quantile times
+    the dispersion, which is Pearson's X²/df for the gaussian, gamma and quasi families, and otherwise 1. The sandwich
+    errors need only the mean to be right, but they need many rows. Each term is tested by the rise in deviance when it
+    is dropped, given the terms that do not contain it: against χ², or against F if the dispersion is estimated.
+
+    Separation is decided from the data's geometry, not from the size of an estimate. A coefficient that it sends to
+    infinity has one finite limit; one that may take any value is undefined; the rest are at their limiting values. A
+    maximum on the edge of the possible means, as with the binomial's log link, has no standard errors.
+
+    The deviance is tested for fit only if every expected count is at least 1 and four in five are at least 5. So it is
+    never tested for ungrouped binary data, where it says nothing about fit.
+
+    `firth` removes the first-order bias of binomial and Poisson estimates, and keeps them finite. Under the canonical
+    link, limits and tests come from the penalised likelihood; under probit and cloglog they are Wald's.
+
+    The penalised likelihood, the gamma's under the identity link and the gaussian's under log or inverse can have more
+    than one peak in small samples. The search for those is local. The inverse link keeps every mean positive.
+    """,
+)
+def glm(
+    data: DataTable,
+    formula: str,
+    family: str,
+    link: str | None,
+    trials: Sizes | None,
+    exposure: Sizes | None,
+    method: str,
+    level: float,
+) -> Iterator[Report]:
+    study = read_study(data, formula, family, link, trials, exposure)
+    fit = _firth(study) if method == "firth" else fit_glm(study.model)
+    due = 0.0 if study.model.matrix.size > _QUICK else time.monotonic() + _BLINK
+    for progress, limits, terms in _stages(study, fit, level):
+        if progress < 1 and time.monotonic() >= due:
+            yield replace(_report(study, fit, limits, terms, level), progress=progress)
+            due = time.monotonic() + _BLINK
+    report = _report(study, fit, limits, terms, level)
+    if np.isnan(limits).any():
+        message = "A limit shown as undefined could not be found: the refits did not converge that far out."
+        report = replace(report, warnings=[*report.warnings, Notice(code="no-limit", message=message)])
+    yield report
+
+
+def _firth(study: Study) -> Fit:
+    family, link = study.model.family, study.model.link
+    if family.free_dispersion:
+        raise UserError(f"'firth' is for binomial and poisson, not {family.name}. Use one of those, or ml.", "method")
+    if study.model.walls:
+        raise UserError(f"'firth' does not suit the {link.name} link. Use {family.links[0].name}, or ml.", "method")
+    return fit_firth(study.model)
+
+
+def _stages(study: Study, fit: Fit, level: float) -> Iterator[tuple[float, Array, Table]]:
+    """The share done, with the limits and the tests of terms so far."""
+    limits = np.full((len(fit.estimate), 2), math.nan)
+    terms: dict[str, Record] = {}
+    yield 0.1, limits, {}
+    for share, limits in successive_limits(fit, level):
+        yield 0.1 + 0.6 * share, limits, {}
+    design = study.design
+    factors = {name: own for name, own in design.factors_of.items() if own}
+    for name, own in factors.items():
+        without = {column for other, wider in factors.items() if own < wider for column in design.terms[other]}
+        terms[name] = _test(fit, *term_test(study.model, fit, design.terms[name], without))
+        yield 0.7 + 0.3 * len(terms) / (len(factors) + 1), limits, terms
+
+
+def _test(fit: Fit, rise: float, df: int) -> Record:
+    scaled = fit.model.family.free_dispersion
+    if not df or math.isnan(rise) or not fit.dispersion > 0:
+        return {"df": df, "statistic": math.nan, "p_value": math.nan}
+    statistic = rise / df / fit.dispersion if scaled else rise
+    return {"df": df, "statistic": statistic, "p_value": (F(df, fit.df) if scaled else ChiSquared(df)).sf(statistic)}
+
+
+def _report(study: Study, fit: Fit, limits: Array, terms: Table, level: float) -> Report:
+    family, lower, upper = study.model.family, *limits.T
+    method = "Wald" if fit.objective is None else "penalised profile" if fit.reduced else "profile"
+    test = "F" if family.free_dispersion else {"Wald": "Wald χ²", "profile": "LR χ²"}.get(method, "penalised LR χ²")
+    coefficients = coefficient_table(
+        study.names(fit), estimate=fit.estimate, se=fit.se, lower=lower, upper=upper, sandwich_se=fit.sandwich_se
+    )
+    fit_test, fit_notes = goodness_of_fit(study, fit)
+    figures = {"deviance": fit.deviance, "pearson": fit.pearson, "df": fit.df, "dispersion": fit.dispersion}
+    return Report(
+        study.lead(fit, fit.estimate, limits, f"{percent(level)} {method} interval"),
+        values={"n": len(fit.fitted), **figures, **fit_test},
+        tables={"coefficients": coefficients, "terms": terms},
+        warnings=[*study.warnings(fit), *cautions(study, fit)],
+        labels={
+            **coefficient_labels(level, method),
+            "n": "rows used",
+            "pearson": "Pearson's X²",
+            "df": "degrees of freedom",
+            "dispersion": "dispersion (X²/df)" if family.free_dispersion else "dispersion (assumed)",
+            "fit_p_value": "p-value of the deviance, for fit",
+            "terms": "term, given the others",
+            "terms/df": "df",
+            "terms/statistic": test,
+        },
+        notes=[study.scale + " The estimates are Firth's." * fit.reduced, *fit_notes],
+        plots=lambda: plots(study, fit, limits, level),
+    )

@@ -1,0 +1,122 @@
+"""How far a generalised linear model's fit can be trusted: its warnings, its test of fit and its plots."""
+
+import math
+
+import numpy as np
+
+from tui_infer.calculators.coefficients import agreement_plot, fit_plot, residual_plot
+from tui_infer.calculators.generalised import Study
+from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import ChiSquared
+from tui_infer.core.glm.fit import Fit
+from tui_infer.core.glm.model import pearson_residuals
+from tui_infer.core.glm.profile import profile_deviance
+from tui_infer.report.model import Notice
+from tui_infer.report.numbers import interval, number, percent, plural
+from tui_infer.report.plot import Curve, HLine, Mark, Plot, Points
+
+_PROFILE_POINTS = 25
+_MOST_PROFILED = 200_000  # cells of a model matrix, beyond which that plot would be slow to appear
+
+
+def cautions(study: Study, fit: Fit) -> list[Notice]:
+    family, messages = study.model.family, {}
+    if fit.boundary:
+        messages["boundary"] = (
+            "The maximum is on a boundary: a fitted mean is at the edge of what is possible. Standard errors do not "
+            "apply, and the χ² law behind the intervals and tests is only a guide."
+            + " Other estimates fit equally well: these are one choice among them."
+            * fit.ridge
+        )
+    elif fit.dispersion == 0:
+        messages["boundary"] = "The fit is exact, so the dispersion is 0: intervals have no width and there is no test."
+    spread = fit.pearson / fit.df if fit.df else 0
+    counted = not family.free_dispersion and not _ungrouped(study)
+    if counted and spread > 1.5 and ChiSquared(fit.df).sf(fit.pearson) < 0.001:
+        messages["overdispersion"] = (
+            f"The counts vary {number(spread, 3)} times as much as the {family.name} family allows, so the intervals "
+            f"are too narrow. Try quasi{family.name}, or look for a missing term."
+        )
+    return [Notice(code=code, message=message) for code, message in messages.items()]
+
+
+def goodness_of_fit(study: Study, fit: Fit) -> tuple[dict[str, float], list[str]]:
+    """The deviance's p-value where χ² can be trusted, and otherwise a note that says why there is none."""
+    if study.model.family.free_dispersion or fit.reduced or not fit.df:
+        return {}, []
+    if _ungrouped(study):
+        return {}, ["With ungrouped binary data the deviance says nothing about fit, so it has no p-value."]
+    expected = study.sizes * (np.concatenate([[fit.fitted], [1 - fit.fitted]]) if study.binary else fit.fitted)
+    if expected.min() < 1 or np.mean(expected >= 5) < 0.8:
+        return {}, ["Some expected counts are too small for the deviance to be tested against χ²."]
+    return {"fit_p_value": ChiSquared(fit.df).sf(fit.deviance)}, []
+
+
+def _ungrouped(study: Study) -> bool:
+    return study.binary and study.sizes.max() == 1
+
+
+def plots(study: Study, fit: Fit, limits: Array, level: float) -> list[Plot]:
+    with np.errstate(all="ignore"):
+        residuals = np.zeros(len(fit.fitted))
+        sizes = np.abs(pearson_residuals(fit.support.model.rows(fit.support.z)))
+        residuals[fit.support.overlap] = np.copysign(sizes, (fit.model.y - fit.fitted)[fit.support.overlap])
+        profile = _profile_plots(study, fit, limits, level)
+        shown = [mean_plot(study, fit, fit.estimate, fit.fitted)]
+        shown = profile + shown if fit.separated.any() else shown + profile
+        return (
+            shown
+            if _ungrouped(study)
+            else [*shown, residual_plot(study.design, fit.fitted, residuals, "Pearson residual")]
+        )
+
+
+def mean_plot(study: Study, fit: Fit, estimate: Array, fitted: Array) -> Plot:
+    """The data with the fitted means: as curves if the estimates are finite and the predictors few."""
+
+    def mean_at(rows: Array) -> Array:
+        return study.model.link.mean(rows[:, list(fit.kept)] @ estimate)
+
+    name, y = study.design.response_name, study.model.y
+    name += {"trials": " per trial", "exposure": " per exposure", "": ""}[study.sized_by]
+    if _ungrouped(study) and (fit.separated.any() or len(study.design.predictors) != 1):
+        return _calibration_plot(fitted if fit.separated.any() else mean_at(study.design.matrix), y, name)
+    if fit.separated.any():
+        return agreement_plot(fitted, y, name)
+    return fit_plot(study.design, y, mean_at, name)
+
+
+def _calibration_plot(fitted: Array, y: Array, name: str) -> Plot:
+    """Single trials are all 0 or 1, so they are pooled with others of a like fitted probability."""
+    edges = np.quantile(fitted, np.linspace(0, 1, min(10, len(y) // 10 + 2) + 1)[1:-1])
+    _, groups, sizes = np.unique(np.searchsorted(edges, fitted), return_inverse=True, return_counts=True)
+    expected, seen = (np.bincount(groups, values) / sizes for values in (fitted, y))
+    caption = (
+        f"In {plural(len(sizes), 'group')} of rows with like fitted probabilities, the proportion seen is within "
+        f"{number(round(np.abs(seen - expected).max(), 3), 2)} of that fitted."
+    )
+    marks: list[Mark] = [Curve([0, 1], [0, 1], "equal"), Points(expected, seen, "groups")]
+    return Plot(marks, x="fitted probability", y=f"proportion of {name}", caption=caption)
+
+
+def _profile_plots(study: Study, fit: Fit, limits: Array, level: float) -> list[Plot]:
+    """Of one coefficient: an infinite one if there is any, and otherwise the first after the intercept."""
+    usable = np.flatnonzero(np.isinf(fit.estimate) if fit.separated.any() else np.isfinite(limits).all(axis=1))
+    if not usable.size or fit.objective is None or fit.model.matrix.size > _MOST_PROFILED:
+        return []
+    column = int(usable[int(usable[0] == 0 and study.design.has_intercept and usable.size > 1)])
+    name, estimate, (lower, upper) = study.names(fit)[column], fit.estimate[column], limits[column]
+    if math.isinf(estimate):
+        end = lower if estimate > 0 else upper
+        step = math.copysign(max(abs(end), 1 / np.abs(fit.model.matrix[:, column]).max()), estimate)
+        grid, shape = end + step * np.linspace(-0.7, 6, _PROFILE_POINTS), f"rises for ever towards {number(estimate)}"
+    else:
+        grid = lower + (upper - lower) * np.linspace(-0.2, 1.2, _PROFILE_POINTS)
+        shape = f"peaks at {number(estimate, within=upper - lower)}"
+    if not (np.isfinite(grid).all() and upper > lower):
+        return []
+    cut = -ChiSquared(1).quantile(level) / 2
+    curve = Curve(grid, -profile_deviance(fit, column, grid) / 2, "penalised profile" if fit.reduced else "profile")
+    caption = f"The profile of {name} {shape}, and is above the cut-off from {interval(lower, upper)}."
+    marks: list[Mark] = [curve, HLine(cut, f"{percent(level)} cut-off")]
+    return [Plot(marks, x=name, y="log likelihood", caption=caption, y_range=(2.2 * cut, 0))]
