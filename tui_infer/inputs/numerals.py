@@ -16,6 +16,7 @@ _SPELLINGS = {
     )
     for mark, group in (".,", ",.")
 }
+_TO_PYTHON = {mark: str.maketrans(mark, ".", f"{group} '’+") for mark, group in (".,", ",.")}
 
 
 def plain(text: str) -> str:
@@ -37,14 +38,18 @@ def numeral(text: str, mark: str = ".") -> str | None:
     if not match:
         return None
     digits, exponent, percent = match.groups()
-    digits = re.sub(rf"[^\d{mark}-]", "", digits).replace(",", ".")
+    digits = digits.translate(_TO_PYTHON[mark])
     return f"{digits}e{int(exponent or 0) - (2 if percent else 0)}" if exponent or percent else digits
 
 
 def is_number(text: str) -> bool:
     """Whether the text is a finite number, with either decimal mark."""
     text = plain(text)
-    return any(spelling.fullmatch(text) for spelling in _SPELLINGS.values())
+    return bool(_SPELLINGS["."].fullmatch(text) or _SPELLINGS[","].fullmatch(text))
+
+
+def is_word(text: str) -> bool:
+    return text not in MISSING and not is_number(text)
 
 
 def ambiguous(text: str, where: str = "") -> UserError:

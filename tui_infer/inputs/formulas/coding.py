@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.formulas.terms import MOST_COLUMNS, Term, too_many_columns
 from tui_infer.inputs.formulas.variables import Variable
@@ -15,6 +17,7 @@ from tui_infer.inputs.formulas.variables import Variable
 MOST_CELLS = 100_000_000
 
 Levels = Mapping[Variable, Sequence[str]]
+Values = Mapping[Variable, NDArray[Any]]  # numbers, or a factor's codes
 # Some of a term's variables, each with whether it is a factor that goes without its first level.
 Block = tuple[tuple[Variable, bool], ...]
 
@@ -35,7 +38,7 @@ class Coding:
     def width(self) -> int:
         return sum(self._width(block) for blocks in self.blocks.values() for block in blocks)
 
-    def matrix(self, values: Mapping[Variable, Array | Integers], rows: int) -> Array:
+    def matrix(self, values: Values, rows: int) -> Array:
         """The model matrix, from each number's values and each factor's codes."""
         if rows * self.width() > MOST_CELLS:
             raise UserError(
@@ -49,7 +52,7 @@ class Coding:
                 start += self._width(block)
         return matrix
 
-    def _fill(self, columns: Array, block: Block, values: Mapping[Variable, Array | Integers]) -> None:
+    def _fill(self, columns: Array, block: Block, values: Values) -> None:
         numbers = [variable for variable, _ in block if not variable.is_factor]
         with np.errstate(over="ignore", invalid="ignore"):
             scale = (
@@ -106,7 +109,7 @@ def _span(term: Term) -> Iterator[Block]:
 
 
 def _merged(blocks: Iterable[Block]) -> list[Block]:
-    """Fewer blocks with the same span: one with a factor's contrasts, and one without it, make one with all its levels."""
+    """Fewer blocks with the same span: one with a factor's contrasts and one without make one with all its levels."""
     merged: list[Block] = []
     for block in sorted(blocks, key=len):
         without = {block[:at] + block[at + 1 :]: at for at, (_, reduced) in enumerate(block) if reduced}

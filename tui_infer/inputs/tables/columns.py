@@ -13,7 +13,7 @@ from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.errors import UserError, printable, quoted
 from tui_infer.inputs.numerals import MISSING, ambiguous, is_number, numeral, plain
 from tui_infer.inputs.tables.decimals import read_plain_decimals
-from tui_infer.inputs.tables.grid import Cells
+from tui_infer.inputs.tables.grid import Cells, Places
 
 # Sums of money, accountants' negatives, detection limits and infinities: meant as numbers, so never levels.
 _NEARLY_A_NUMBER = re.compile(r"-?[$£€(<>]? ?-?\d[\d.,]* ?[$£€)-]?|[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
@@ -41,8 +41,12 @@ class Marks:
 
 def marks_shown(texts: Sequence[str]) -> frozenset[str]:
     """The decimal marks without which some of these numbers cannot be read."""
-    readings = ([mark for mark in ".," if numeral(plain(text), mark)] for text in texts)
-    return frozenset(marks[0] for marks in readings if len(marks) == 1)
+    marked = [plain(text).strip() for text in texts if "," in text or "." in text]
+    return frozenset(
+        mark
+        for mark, other in zip(".,", ",.", strict=True)
+        if any(mark in text and numeral(text, mark) and not numeral(text, other) for text in marked)
+    )
 
 
 def tidy(text: str) -> str:
@@ -53,7 +57,7 @@ def tidy(text: str) -> str:
 class Column:
     """A column of text. `cells` may be a function, to put off finding them."""
 
-    def __init__(self, name: str, cells: Callable[[], Cells], marks: Marks, lines: Sequence[int] | None = None) -> None:
+    def __init__(self, name: str, cells: Callable[[], Cells], marks: Marks, lines: Places | None = None) -> None:
         self._name, self._cells, self._marks, self._lines = name, cells, marks, lines
 
     def is_numeric(self) -> bool:
@@ -85,7 +89,8 @@ class Column:
 
     @cached_property
     def _plain_numbers(self) -> Array | None:
-        return read_plain_decimals(self._cells(), self._marks.comma, "," in self._marks.seen)
+        mark = "," if self._marks.seen == {","} else "" if "," in self._marks.seen else "."
+        return read_plain_decimals(self._cells(), mark)
 
     @cached_property
     def _distinct(self) -> tuple[list[str], Integers]:
@@ -178,7 +183,7 @@ class NumberColumn:
 
 def name_levels(values: Sequence[float] | Sequence[Decimal]) -> tuple[str, ...]:
     """Numbers as the names of levels: 1, 2 if all are whole, and otherwise 1.0, 1.5."""
-    if all(abs(value) < 1e40 and value == int(value) for value in values):
+    if all(-1e40 < value < 1e40 and value == int(value) for value in values):
         return tuple(str(int(value)) for value in values)
     return tuple(repr(float(value)) for value in values)
 

@@ -1,32 +1,95 @@
-"""The quick way to read a column in which every cell is a plain decimal or missing."""
+"""The quick way to read a column in which every cell is a plain decimal or missing.
+
+A decimal is a whole number over a power of ten. Where both are exact, one division gives the correctly rounded value
+(Clinger, 1990), and that can be done for many cells at once. The cells for which it cannot go to `float`.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, Mask
 from tui_infer.inputs.numerals import MISSING
 from tui_infer.inputs.tables.grid import Cells
 
-_BLOCK = 1 << 14
+Bytes = NDArray[np.uint8]
+
+_BLOCK = 1 << 13
+_MOST_DIGITS = 19  # that fit in 64 bits
+_POWERS = np.array([float(10**power) for power in range(_MOST_DIGITS + 1)])
+_HAS_LONG_FLOATS = np.finfo(np.longdouble).nmant in (63, 112)
 _MISSING = np.array([text.encode() for text in MISSING])
 
 
-def read_plain_decimals(cells: Cells, comma: bool, doubt_points: bool) -> Array | None:
-    """The numbers, or None if any cell needs a closer look. `comma` says that a comma is the decimal mark."""
+def read_plain_decimals(cells: Cells, mark: str) -> Array | None:
+    """The numbers, or None if any cell needs a closer look. `mark` is the decimal mark, or empty to allow none."""
     values = np.empty(len(cells))
     for start in range(0, len(cells), _BLOCK):
-        packed = cells[start : start + _BLOCK].packed()
-        if packed is None:
-            return None
-        letters = packed.view(np.uint8)
-        if (letters == ord("_")).any() or ((comma or doubt_points) and (letters == ord(".")).any()):
-            return None
-        if comma:
-            letters[letters == ord(",")] = ord(".")
-        try:
-            values[start : start + _BLOCK] = packed
-        except ValueError:
-            try:
-                values[start : start + _BLOCK] = np.where(np.isin(np.strings.strip(packed), _MISSING), b"nan", packed)
-            except ValueError:
+        block, into = cells[start : start + _BLOCK], values[start : start + _BLOCK]
+        rest = np.flatnonzero(~_divide_out(block, mark, into))
+        if len(rest):
+            others = _by_float(block[rest], mark)
+            if others is None:
                 return None
+            into[rest] = others
+    return values
+
+
+def _divide_out(cells: Cells, mark: str, into: Array) -> Mask:
+    """Reads the cells of the form -123.456, and says which they were."""
+    lengths = cells.ends - cells.starts
+    width = 8 * min(-(-int(lengths.max(initial=1)) // 8), 3)
+    places = np.arange(width, dtype=np.uint8)[:, None]
+    letters = np.ascontiguousarray(cells.windows(width).T)
+    letters *= places < np.minimum(lengths, width).astype(np.uint8)
+    digits = letters - np.uint8(ord("0"))
+    is_digit, is_mark, negative = digits < 10, letters == ord(mark or "\n"), letters[0] == ord("-")
+    count, marks = (each.view(np.uint8).sum(axis=0, dtype=np.uint8) for each in (is_digit, is_mark))
+    read = (count + marks + negative == lengths) & (marks <= 1) & (count > 0) & (count <= _MOST_DIGITS)
+    decimals = (lengths - 1 - (is_mark * places).sum(axis=0, dtype=np.uint8)) * marks
+    whole, power = _whole_numbers(digits, is_digit), _POWERS.take(decimals, mode="clip")
+    np.divide(whole, power, out=into)
+    long = np.flatnonzero(read & (whole > 2**53))
+    if len(long):
+        into[long], read[long] = _divide_long(whole[long], power[long])
+    into *= 1 - 2 * negative.view(np.int8)
+    return read
+
+
+def _whole_numbers(digits: Bytes, is_digit: Mask) -> NDArray[np.uint64]:
+    """The number that each column's digits spell. Neighbours are joined in pairs, in ever wider integers."""
+    value, shift = digits * is_digit, is_digit * np.uint8(9) + np.uint8(1)
+    for kind in (np.uint8, np.uint16, np.uint32):
+        value = np.multiply(value[::2], shift[1::2], dtype=kind) + value[1::2]
+        shift = np.multiply(shift[::2], shift[1::2], dtype=kind)
+    whole = value[0].astype(np.uint64)
+    for more, by in zip(value[1:], shift[1:], strict=True):
+        whole = whole * by + more
+    return whole
+
+
+def _divide_long(whole: NDArray[np.uint64], power: Array) -> tuple[Array, Mask]:
+    """Quotients in extended precision, and which are sure: rounding twice errs only midway between two floats."""
+    quotient = whole.astype(np.longdouble) / power
+    rounded = quotient.astype(float)
+    step = 2 * (quotient - rounded).astype(float)
+    return rounded, ((step == 0) | (rounded + step - rounded != step)) & _HAS_LONG_FLOATS
+
+
+def _by_float(cells: Cells, mark: str) -> Array | None:
+    packed = cells.packed()
+    if packed is None:
+        return None
+    missing = np.isin(np.strings.strip(packed), _MISSING)
+    packed = packed[~missing]
+    letters = packed.view(np.uint8)
+    if (letters == ord("_")).any() or (mark != "." and (letters == ord(".")).any()):
+        return None
+    if mark == ",":
+        letters[letters == ord(",")] = ord(".")
+    values = np.full(len(cells), np.nan)
+    try:
+        with np.errstate(all="ignore"):
+            values[~missing] = packed
+    except ValueError:
+        return None
     return None if np.isinf(values).any() else values

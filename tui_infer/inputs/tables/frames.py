@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.tables.columns import Column, Marks, NumberColumn, tidy
-from tui_infer.inputs.tables.grid import Cells, Grid
+from tui_infer.inputs.tables.grid import UNIT, Cells, Grid
 from tui_infer.inputs.tables.limits import MOST_COLUMNS, MOST_ROWS, check_size
 from tui_infer.inputs.tables.table import DataTable
 
@@ -56,5 +56,10 @@ def _column(name: str, given: Any) -> tuple[Column | NumberColumn, int]:
 
 
 def _cells(values: Any) -> Cells:
-    texts = ("" if value is None or str(value) == "NaT" else str(value).replace("\x1f", " ") for value in values)
-    return Grid.of_rows([text] for text in texts).cells(0)
+    return Grid.of_rows([_text(value)] for value in values).cells(0)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool | np.bool_):  # as in a column of truth values that has no gaps
+        return str(int(value))
+    return "" if value is None or str(value) == "NaT" else str(value).replace(UNIT, " ")

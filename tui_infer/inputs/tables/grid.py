@@ -1,20 +1,21 @@
 """Cells as places in one buffer of UTF-8, so that a column costs nothing until it is asked for."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from tui_infer.core.arrays import Integers, Mask
-from tui_infer.inputs.tables.limits import MOST_CELLS, MOST_ROWS, check_size
+from tui_infer.inputs.tables.limits import MOST_BYTES, MOST_CELLS, MOST_ROWS, check_size
 
 Places = NDArray[np.int32]
 
-_UNIT = "\x1f"  # ASCII's own separator, for cells that may hold any other
+UNIT = "\x1f"  # ASCII's own separator, for cells that may hold any other
 _BLOCK = 1 << 18  # bytes scanned at a time, to stay in the processor's cache
 _WIDEST_PACKED = 40
 
@@ -37,20 +38,25 @@ class Cells:
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [self.buffer[start:end].decode() for start, end in spans]
 
+    def windows(self, width: int) -> NDArray[np.uint8]:
+        """A row of `width` bytes from the start of each cell, running on past its end."""
+        buffer = self.buffer.ljust(width)
+        last = len(buffer) - width
+        every = np.ndarray(last + 1, f"V{width}", buffer, strides=1)
+        chosen = every[np.minimum(self.starts, last)]
+        for row in np.flatnonzero(self.starts > last):
+            chosen[row] = buffer[self.starts[row] :].ljust(width)
+        return chosen.view(np.uint8).reshape(-1, width)
+
     def packed(self) -> NDArray[np.bytes_] | None:
         """The cells as strings of one width, unless a long one would make that wasteful."""
         lengths = self.ends - self.starts
         width = int(lengths.max(initial=1))
         if width > _WIDEST_PACKED:
             return None
-        windows = sliding_window_view(np.frombuffer(self.buffer, np.uint8), width)
-        last = len(windows) - 1
-        letters = windows[np.minimum(self.starts, last)]
+        letters = self.windows(width)
         letters *= np.arange(width, dtype=np.uint8) < lengths.astype(np.uint8)[:, None]
-        packed = letters.view(f"S{width}").ravel()
-        for row in np.flatnonzero(self.starts > last):
-            packed[row] = self.buffer[self.starts[row] : self.ends[row]]
-        return packed
+        return letters.view(f"S{width}").ravel()
 
     def distinct(self) -> tuple[list[str], Integers]:
         """The different texts, and which of them each cell holds."""
@@ -59,11 +65,12 @@ class Cells:
             seen: dict[str, int] = {}
             codes = np.array([seen.setdefault(text, len(seen)) for text in self.texts()])
             return list(seen), codes
-        if packed.itemsize <= 8:  # whole numbers sort much faster than strings
-            keys, codes = np.unique(packed.astype("S8").view(np.uint64), return_inverse=True)
-            return [text.decode() for text in keys.view("S8").tolist()], codes
-        texts, codes = np.unique(packed, return_inverse=True)
-        return [text.decode() for text in texts.tolist()], codes
+        keys = packed.astype("S8").view(np.uint64) if packed.itemsize <= 8 else packed  # integers sort faster
+        kinds = np.unique(keys[:1000])  # a factor usually shows all its levels early, which saves sorting it
+        codes = np.searchsorted(kinds[:-1], keys)
+        if not np.array_equal(kinds[codes], keys):
+            kinds, codes = np.unique(keys, return_inverse=True)
+        return [text.decode() for text in kinds.view(f"S{kinds.itemsize}").tolist()], codes
 
 
 @dataclass(frozen=True)
@@ -93,10 +100,13 @@ class Grid:
         return cls(buffer, np.concatenate(marks), bounds[:-1], np.diff(bounds), np.arange(1, rows + 1, dtype=np.int32))
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Sequence[str]]) -> Self:
-        lines = (_UNIT.join(row).replace("\n", " ") + "\n" for row in rows)
-        blocks = iter(lambda: "".join(islice(lines, 10_000)).encode(errors="replace"), b"")
-        return cls.split(b"".join(islice(blocks, MOST_ROWS // 10_000 + 2)), _UNIT)
+    def of_rows(cls, rows: Iterable[Iterable[str]]) -> Self:
+        lines = (UNIT.join(row).replace("\n", " ") + "\n" for row in rows)
+        buffer = io.BytesIO()
+        while block := "".join(islice(lines, 1000)):
+            buffer.write(block.encode(errors="replace"))
+            check_size(buffer.tell(), MOST_BYTES, "bytes")
+        return cls.split(buffer.getvalue(), UNIT)
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -110,9 +120,18 @@ class Grid:
 
     def cells(self, column: int) -> Cells:
         """A column, empty in the rows that are too short to reach it."""
+        if self._stride and column < self._stride:
+            marks = self.marks[self.firsts[0] + column : self.firsts[-1] + column + 2]
+            return Cells(self.buffer, marks[:: self._stride][: len(self)] + 1, marks[1 :: self._stride].copy())
         places = self.firsts + np.minimum(column, self.widths - 1)
         ends = self.marks[places + 1]
         return Cells(self.buffer, np.where(column < self.widths, self.marks[places] + 1, ends), ends)
+
+    @cached_property
+    def _stride(self) -> int:
+        """The rows' width if they all have the same and follow one another, and otherwise 0."""
+        width = int(self.widths.max(initial=0))
+        return width if (self.widths == width).all() and (np.diff(self.firsts) == width).all() else 0
 
     def without_empty_rows(self) -> Self:
         starts, ends = self.marks[self.firsts] + 1, self.marks[self.firsts + self.widths]

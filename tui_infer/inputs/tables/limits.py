@@ -3,6 +3,7 @@
 from tui_infer.errors import UserError
 
 MOST_BYTES = 500_000_000
+LONGEST_LINE = 1 << 20
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 5_000
 MOST_CELLS = 50_000_000

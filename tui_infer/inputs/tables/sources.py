@@ -42,29 +42,39 @@ def _read_named(name: str) -> DataTable:
     path = os.path.expanduser(name if os.path.exists(name) else name.strip().strip("'\""))
     if name.strip().lower() in datasets() and not os.path.isfile(path):
         return dataset(name.strip().lower())
-    source = f"'{printable(Path(path).name or path)[:60]}'"
-    try:
-        status = os.stat(path)
-        if stat.S_ISDIR(status.st_mode):
-            raise UserError(f"{source} is a folder. Give the path of a file in it.")
-        check_size(status.st_size, MOST_BYTES, "bytes")
-        if not stat.S_ISREG(status.st_mode):
-            return _read_file(path, source)
-        return _read_unchanged(os.path.abspath(path), source, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-    except (FileNotFoundError, NotADirectoryError):
+    book, _, sheet = path.rpartition("#")
+    if not os.path.exists(path) and os.path.isfile(book):
+        return _read_path(book, sheet)
+    if not os.path.exists(path):
         raise UserError(
             f"there is no file or bundled data set '{printable(name[-200:])}'. "
             f"Give a file's path, or one of: {', '.join(datasets())}."
-        ) from None
+        )
+    return _read_path(path, None)
+
+
+def _read_path(path: str, sheet: str | None) -> DataTable:
+    try:
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            raise UserError(f"{_shown(path)} is a folder. Give the path of a file in it.")
+        check_size(status.st_size, MOST_BYTES, "bytes")
+        if not stat.S_ISREG(status.st_mode):
+            return _read_file(path, sheet)
+        return _read_unchanged(os.path.abspath(path), sheet, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
     except OSError as error:
-        raise UserError(f"{source} cannot be read: {error.strerror}. Check the path and its permissions.") from None
+        raise UserError(f"{_shown(path)} cannot be read: {error.strerror}. Check its permissions.") from None
 
 
 @lru_cache(maxsize=2)  # a form asks again at every key
-def _read_unchanged(path: str, source: str, _version: tuple[int, ...]) -> DataTable:
-    return _read_file(path, source)
+def _read_unchanged(path: str, sheet: str | None, _version: tuple[int, ...]) -> DataTable:
+    return _read_file(path, sheet)
 
 
-def _read_file(path: str, source: str) -> DataTable:
+def _read_file(path: str, sheet: str | None) -> DataTable:
     with open(path, "rb") as stream:
-        return read_stream(stream, source)
+        return read_stream(stream, _shown(path), sheet)
+
+
+def _shown(path: str) -> str:
+    return f"'{printable(Path(path).name or path)}'"

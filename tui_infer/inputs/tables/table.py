@@ -71,7 +71,7 @@ def _matches(name: str, names: Sequence[str]) -> list[str]:
 
 def _loosely(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(char for char in letters if not unicodedata.combining(char) and char not in " _.")
+    return "".join(char for char in letters if not unicodedata.combining(char) and char not in " _.#")
 
 
 def _counted(count: int, noun: str) -> str:
