@@ -1,0 +1,218 @@
+"""Maximum likelihood: a family, or any log density."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.elementary import given
+from tui_infer.calculators.fitting.cautions import cautions
+from tui_infer.calculators.fitting.findings import Findings
+from tui_infer.calculators.fitting.fitted_law import law_plots
+from tui_infer.calculators.fitting.pictures import METHODS, likelihood_plots
+from tui_infer.calculators.models import (
+    FAMILY,
+    FIX,
+    LOGPDF,
+    SCALE,
+    START,
+    Values,
+    check_family_values,
+    check_scale,
+    check_values,
+    read_model,
+    title,
+)
+from tui_infer.core.arrays import Array
+from tui_infer.core.likelihood import SCALES, Fit, Hypothesis, Model, likelihood_set, maximise
+from tui_infer.core.likelihood.model import Range
+from tui_infer.errors import UserError, unknown
+from tui_infer.inputs.fields import LEVEL, Assignments, Data, Numbers, Text
+from tui_infer.report.model import Record, Report, Table
+from tui_infer.report.numbers import number, percent, plural
+from tui_infer.report.plot import Plot
+
+_SLOW = 5_000  # densities in a likelihood, above which progress is shown
+_MOST_MODES = 6
+
+
+@calculator(
+    Data(optional=True),
+    Numbers("y", "the observations"),
+    FAMILY,
+    FIX,
+    Assignments("null", "values to test, as shape=1", optional=True),
+    Text("interest", "the parameter to plot: by default the one tested, or the first", optional=True),
+    SCALE,
+    LOGPDF,
+    START,
+    LEVEL,
+    example={"data": "aircondit", "y": "hours", "family": "gamma", "null": "shape=1"},
+    lesson="profile-likelihood",
+    notes="""
+    The observations are taken as independent, from one law. A built-in family needs no starting values; the binomial
+    needs its `trials` in `fix`. Standard errors come from the observed information, and sandwich errors hold in large
+    samples even if the family is wrong. Profile limits use the χ²₁ cut-off, on a boundary and at infinity too.
+
+    `null` may name several parameters. There are two Wald tests: one with the observed information at the estimate, as
+    in most software, and Firth's W_E, with the expected information at the null. Only these and the Wald interval
+    depend on `scale`.
+
+    A typed `logpdf` is written in `y` and at most 12 parameters, and is differentiated exactly. Its tests use the
+    observed information throughout. Each parameter's range is where the formula is finite: add `log(sign(y - a))` for
+    a support y > a, or `log(sign(a))` to keep a above 0. Nothing checks that the density integrates to 1.
+
+    Other modes are sought from the data's own values and, for a typed density, from points around `start`. With a
+    typed density the search can miss one, so try other starts. A support that moves with a parameter, or a corner in
+    the log density, makes the model non-regular. A fit that does not converge is refused.
+    """,
+)
+def fit(
+    y: Array,
+    family: str | None,
+    fix: Values | None,
+    null: Values | None,
+    interest: str | None,
+    scale: str,
+    logpdf: str | None,
+    start: Values | None,
+    level: float,
+) -> Iterator[Report]:
+    model, null = read_model(y, family, logpdf, start, fix), null or {}
+    check_values(model, null, "null")
+    if family:
+        check_family_values(family, {**(fix or {}), **null}, "null")
+    interest = interest or next(iter(null), model.names[0])
+    if interest not in model.names:
+        raise unknown("free parameter", interest, model.names, "interest")
+    for name in (interest, *null):
+        check_scale(model, name, scale)
+
+    best = _maximum(model, y, typed=not family)
+    sets: dict[str, list[Range]] = {}
+    for name in model.names:
+        if best.likelihood.cost > _SLOW:
+            yield Report(f"Finding the limits for {name}…", progress=(len(sets) + 1) / (len(model.names) + 2))
+        sets[name] = likelihood_set(best, name, level)
+    yield _report(Findings(best, sets, interest, scale, level), null, family)
+
+
+def _maximum(model: Model, y: Array, typed: bool) -> Fit:
+    best = maximise(model, y)
+    if not best.converged and typed:
+        message = "the search did not converge. Try other starting values, and check that the likelihood has a maximum."
+        raise UserError(message, "start")
+    if not best.converged:
+        raise UserError("the search did not converge. Look for values of extreme size, or try other units.", "y")
+    if typed and best.on_ridge:
+        message = "the likelihood is level along a ridge, so the data cannot tell the parameters apart."
+        raise UserError(f"{message} Fix one of them, or start nearer the data.", "logpdf")
+    return best
+
+
+def _report(found: Findings, null: Values, family: str | None) -> Report:
+    best, share = found.fit, percent(found.level)
+    tables: dict[str, Table] = {"parameters": {name: _parameter(found, name) for name in best.model.names}}
+    tables["intervals"] = {method: limits.named() for method, limits in found.intervals.items()}
+    if null:
+        tables["tests"] = _tests(found, null)
+    if len(best.modes) + bool(best.edge.any()) > 1 and not best.on_ridge:
+        listed = enumerate(best.modes[:_MOST_MODES], 1)
+        tables["modes"] = {str(k): {**mode.estimate, "log likelihood": mode.loglik} for k, mode in listed}
+    split = {name: pieces for name, pieces in found.sets.items() if len(pieces) > 1}
+    for name, pieces in split.items():
+        tables[f"{name}_set"] = {str(k): {"lower": a, "upper": b} for k, (a, b) in enumerate(pieces, 1)}
+
+    @np.errstate(all="ignore")
+    def plots() -> list[Plot]:
+        return [*likelihood_plots(found), *law_plots(best)]
+
+    return Report(
+        _summary(found, family) + _verdict(tables.get("tests"), null),
+        values={"n": best.likelihood.n, "loglik": float(best.loglik)},
+        tables=tables,
+        warnings=cautions(found, null, typed=not family),
+        labels=_labels(found, null, "expected" if family else "observed")
+        | {f"{name}_set": f"piece for {name}" for name in split}
+        | {f"{name}_set/lower": f"{share} profile set" for name in split},
+        notes=list(_notes(found)),
+        plots=plots,
+    )
+
+
+def _parameter(found: Findings, name: str) -> Record:
+    errors = (found.fit.se[name], found.fit.sandwich_se[name])
+    se, sandwich_se = (math.nan, math.nan) if found.se_means_nothing(name) else map(float, errors)
+    return {"estimate": found.estimate(name), "se": se, **found.limits(name).named(), "sandwich_se": sandwich_se}
+
+
+def _tests(found: Findings, null: Values) -> Table:
+    tests = Hypothesis(found.fit, null, SCALES[found.scale])
+    wald = math.nan if any(map(found.se_means_nothing, null)) else tests.wald
+    statistics = {"wald": wald, "wald_null": tests.wald_null, "score": tests.score, "likelihood": tests.likelihood}
+    return {row: {"statistic": float(w), "p_value": float(tests.p_value(w))} for row, w in statistics.items()}
+
+
+def _summary(found: Findings, family: str | None) -> str:
+    best, name = found.fit, found.interest
+    estimates = ", ".join(f"{each} = {found.estimate_text(each)}" for each in best.model.names)
+    law, data = f"{title(family)} law" if family else "typed density", plural(best.likelihood.n, "observation")
+    if math.isinf(best.loglik):
+        return (
+            f"The likelihood of the {law} for {data} has no maximum: it rises without limit towards {estimates}. There"
+            " is no interval or test."
+        )
+    fitted = f"The {law} that best fits {data} has {estimates}."
+    if np.isnan(found.limits(name)).any():
+        return fitted
+    return (
+        f"{fitted} Values of {name} from {found.set_text(name)} are consistent with the data at the"
+        f" {percent(found.level)} level (profile likelihood)."
+    )
+
+
+def _verdict(tests: Table | None, null: Values) -> str:
+    if not tests or math.isnan(p_value := tests["likelihood"]["p_value"]):
+        return ""
+    size = "< 1e-300" if p_value < 1e-300 else f"= {number(p_value, 2)}"
+    return f" The likelihood ratio test of {_stated(null)} gives p {size}."
+
+
+def _stated(null: Values) -> str:
+    return ", ".join(f"{name} = {given(value)}" for name, value in null.items())
+
+
+def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
+    share, on_scale = percent(found.level), "" if found.scale == "natural" else f", {found.scale} scale"
+    unbounded = math.isinf(found.fit.loglik)
+    return {
+        "n": "",
+        "loglik": "log likelihood",
+        "parameters": "parameter",
+        "parameters/lower": f"{share} profile interval",
+        "sandwich_se": "sandwich se",
+        "intervals": "" if unbounded else f"method for {found.interest}",
+        "intervals/lower": f"{share} interval",
+        **{f"intervals/{method}": words for method, words in METHODS.items()},
+        "intervals/wald": f"Wald{on_scale}",
+        "intervals/score": f"score ({information} information)",
+        "tests": "" if unbounded else f"test of {_stated(null)}",
+        "tests/statistic": f"χ², {len(null)} df",
+        "tests/wald": f"Wald at the estimate{on_scale}",
+        "tests/wald_null": f"Wald at the null ({information} information)",
+        "tests/score": f"score ({information} information)",
+        "tests/likelihood": "likelihood ratio",
+        "modes": "mode",
+    }
+
+
+def _notes(found: Findings) -> Iterator[str]:
+    name, model = found.interest, found.fit.model
+    (low, high), wald = model.domains[model.index(name)], found.intervals["wald"]
+    if wald.lower < low or wald.upper > high:
+        yield f"The Wald interval takes in values that {name} cannot have. Try another scale."
+    if len(found.score_pieces) > 1:
+        yield f"The score test also accepts values of {name} away from the estimate, where the likelihood levels off."
+    if len(found.fit.modes) > _MOST_MODES and not found.fit.on_ridge:
+        yield f"The highest {_MOST_MODES} are listed of the {len(found.fit.modes)} modes found."

@@ -1,0 +1,84 @@
+"""What to say where the standard theory fails."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from tui_infer.calculators.fitting.findings import Findings
+from tui_infer.core.likelihood import Fit
+from tui_infer.report.model import Notice
+from tui_infer.report.numbers import number
+
+
+def cautions(found: Findings, null: Mapping[str, float], typed: bool) -> list[Notice]:
+    messages = [
+        *_bounds(found.fit, typed),
+        *_irregularities(found),
+        *_modes(found),
+        *_null_on_bound(found.fit, null),
+        *_failures(found),
+    ]
+    return [Notice(code=code, message=message) for code, message in messages]
+
+
+def _bounds(fit: Fit, typed: bool) -> Iterator[tuple[str, str]]:
+    unbounded = math.isinf(fit.loglik)
+    for name, edge in zip(fit.model.names, fit.edge, strict=True):
+        estimate = float(fit.estimate[name])
+        instead = "" if unbounded else " It has no standard error or Wald interval: use the profile interval."
+        if math.isnan(edge):
+            yield "boundary", f"At this fit {name} has no effect on the likelihood, so it has no estimate."
+        elif math.isinf(estimate):
+            yield "infinite-estimate", f"The likelihood keeps rising as {name} goes to {number(estimate)}.{instead}"
+        elif edge:
+            yield "boundary", f"The estimate of {name}, {number(estimate, 15)}, is at the end of its range.{instead}"
+    if unbounded and typed:
+        message = "If the support depends on a parameter, say so in the log density: add log(sign(y - a)) for y > a."
+        yield "unbounded", f"Check that the density integrates to 1 for all values of the parameters. {message}"
+
+
+def _irregularities(found: Findings) -> Iterator[tuple[str, str]]:
+    fit = found.fit
+    if fit.model.corners:
+        names = " and ".join(fit.model.names[j] for j in fit.model.corners)
+        message = (
+            "so there is no observed information, and no Wald or score interval. The maximum may be a level stretch."
+        )
+        yield "non-regular", f"The log likelihood has corners in {names}, {message}"
+    elif not fit.model.regular:
+        message = (
+            "The support moves with a parameter, so the model is not regular. Wald and score intervals do not apply, "
+            "and the χ² law behind the profile limits and the p-value can be wrong even in large samples."
+        )
+        yield "non-regular", message
+    elif any(found.se_means_nothing(name) for name in fit.model.names):
+        message = (
+            "The log likelihood is nothing like a parabola at its maximum, and other values may fit as well. Standard "
+            "errors and Wald intervals do not apply: use the profile intervals."
+        )
+        yield "non-regular", message
+
+
+def _modes(found: Findings) -> Iterator[tuple[str, str]]:
+    fit = found.fit
+    if len(fit.modes) + bool(fit.edge.any()) > 1 and not fit.on_ridge:
+        tied = len(fit.modes) > 1 and math.isclose(fit.modes[0].loglik, fit.modes[1].loglik, rel_tol=0, abs_tol=1e-8)
+        which = (
+            "The highest are equally high, and the estimate is one of them" if tied else "The estimate is the highest"
+        )
+        yield "multimodal", f"The likelihood has several modes. {which}; the standard errors describe that peak alone."
+    if fit.spiked:
+        message = "as when a mixture's component shrinks on to one value. The estimate is the highest true mode found."
+        yield "unbounded", f"Elsewhere the likelihood rises without limit, {message}"
+
+
+def _null_on_bound(fit: Fit, null: Mapping[str, float]) -> Iterator[tuple[str, str]]:
+    for name, value in null.items():
+        if value in fit.model.domains[fit.model.index(name)]:
+            message = "For one such parameter in a regular model, halve the likelihood ratio's p-value unless it is 1."
+            yield "boundary", f"The null value of {name} is at the end of its range, where the χ² law fails. {message}"
+
+
+def _failures(found: Findings) -> Iterator[tuple[str, str]]:
+    for name, pieces in found.sets.items():
+        if any(math.isnan(end) for piece in pieces for end in piece):
+            yield "not-converged", f"A profile limit for {name} is undefined, because the fit there did not converge."

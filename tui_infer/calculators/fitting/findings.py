@@ -1,0 +1,62 @@
+"""A fit with its intervals."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from tui_infer.core.elementary.limits import Limits
+from tui_infer.core.likelihood import SCALES, Fit, score_set, span, wald_interval
+from tui_infer.core.likelihood.model import Range
+from tui_infer.report.numbers import interval, number
+
+_OUT_OF_PROPORTION = 100
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`sets` has each parameter's profile likelihood set. The three intervals are compared for `interest`."""
+
+    fit: Fit
+    sets: Mapping[str, list[Range]]
+    interest: str
+    scale: str
+    level: float
+
+    def estimate(self, name: str) -> float:
+        return float(self.fit.estimate[name])
+
+    def limits(self, name: str) -> Limits:
+        return Limits(*span(self.sets[name]))
+
+    def width(self, name: str) -> float:
+        lower, upper = self.limits(name)
+        return upper - lower
+
+    def estimate_text(self, name: str) -> str:
+        return number(self.estimate(name), within=self.width(name))
+
+    def set_text(self, name: str) -> str:
+        return " and ".join(interval(*piece) for piece in self.sets[name])
+
+    def se_means_nothing(self, name: str) -> bool:
+        """Whether the curvature has vanished at the maximum, or blown up as another parameter reached a bound."""
+        se, width = float(self.fit.se[name]), self.width(name)
+        collapsed = self.fit.edge.any() and se * _OUT_OF_PROPORTION**2 < width < math.inf
+        return bool(self.fit.on_ridge or collapsed or se > _OUT_OF_PROPORTION * width)
+
+    @cached_property
+    def score_pieces(self) -> list[Range]:
+        return score_set(self.fit, self.interest, self.level)
+
+    @cached_property
+    def intervals(self) -> dict[str, Limits]:
+        """The three intervals. That from the score test is the piece of its set that holds the estimate."""
+        undefined, at = (math.nan, math.nan), self.estimate(self.interest)
+        wald = wald_interval(self.fit, self.interest, self.level, SCALES[self.scale])
+        score = next((piece for piece in self.score_pieces if piece[0] <= at <= piece[1]), undefined)
+        return {
+            "wald": Limits(*(undefined if self.se_means_nothing(self.interest) else map(float, wald))),
+            "score": Limits(*score),
+            "likelihood": self.limits(self.interest),
+        }

@@ -1,0 +1,74 @@
+"""The fitted law, drawn over the data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.likelihood import Fit
+from tui_infer.report.numbers import number, percent, plural
+from tui_infer.report.plot import Curve, Histogram, Mark, Plot, Points, Spikes
+
+_MOST_SPIKES = 60
+_FENCE = 6  # interquartile ranges
+
+
+def law_plots(fit: Fit) -> Iterator[Plot]:
+    """The plot, unless the fitted law has shrunk to a point."""
+    y, theta = np.sort(fit.likelihood.y), list(fit.theta)
+    low, high = _view(y)
+    if np.isinf(fit.loglik) or (low == high and not fit.model.discrete):
+        return
+    hidden = int(np.count_nonzero((y < low) | (y > high)))
+    beyond = f" Out of view: {plural(hidden, 'far value')}." if hidden else ""
+    law = fit.model.law(theta)
+    if fit.model.discrete and high - low <= _MOST_SPIKES:
+        x = np.arange(max(low - 2, 0), min(high + 2, law.support()[1]) + 1)
+        shares = (np.searchsorted(y, x, side="right") - np.searchsorted(y, x)) / y.size
+        marks: list[Mark] = [Spikes(x, shares, "data"), Points(x, law.density(x), "fitted")]
+        yield Plot(marks, x="y", y="probability", caption=_gap(fit, y) + beyond)
+        return
+    bins = np.linspace(low, high, int(np.clip(2 * y.size ** (1 / 3), 6, 30)) + 1)
+    x = np.linspace(low, high, 401)[1:-1]
+    if fit.model.discrete:
+        x, bins = x.round(), np.unique(bins.round()) - 0.5
+        bins[-1] += 1
+    log_density = fit.model.log_density(x, theta)
+    density = np.exp(log_density) if law else _scaled(x, log_density) * (1 - hidden / y.size)
+    caption = (
+        _gap(fit, y) if law else "The fitted density, scaled to the histogram's area, since it may lack a constant."
+    )
+    tallest = np.max(np.histogram(y, bins)[0] / np.diff(bins)) / y.size
+    top = float(np.clip(np.nan_to_num(density).max(), tallest, 2 * tallest))
+    marks = [Histogram(y, "data", bins), Curve(x, density, "fitted")]
+    yield Plot(marks, x="y", y="density", caption=caption + beyond, y_range=(0, top))
+
+
+def _view(y: Array) -> tuple[float, float]:
+    """The range of the data, less any that lie so far out as to squeeze the rest."""
+    first, third = np.quantile(y, [0.25, 0.75])
+    reach = _FENCE * (third - first) or np.inf
+    near = y[(y >= first - reach) & (y <= third + reach)]
+    return near[0], near[-1]
+
+
+def _scaled(x: Array, log_density: Array) -> Array:
+    log_density = np.where(np.isnan(log_density), -np.inf, log_density)
+    heights = np.exp(log_density - log_density.max())
+    return heights / np.trapezoid(heights, x)
+
+
+def _gap(fit: Fit, y: Array) -> str:
+    """Where the fitted and observed distribution functions are furthest apart."""
+    at = np.unique(y[:: max(y.size // 2000, 1)])
+    fitted = fit.model.law(list(fit.theta)).cdf(at)
+    sides = {"at most": np.searchsorted(y, at, side="right")}
+    if not fit.model.discrete:
+        sides["below"] = np.searchsorted(y, at)
+    gaps = {words: np.abs(counts / y.size - fitted) for words, counts in sides.items()}
+    words = max(gaps, key=lambda each: gaps[each].max())
+    k = int(gaps[words].argmax())
+    if gaps[words][k] < 5e-4:
+        return "The fitted law and the data have the same distribution function, to three decimal places."
+    value, seen = number(at[k], within=np.ptp(y)), percent(sides[words][k] / y.size)
+    return f"Where they differ most, {seen} of the data are {words} {value}, against {percent(fitted[k])} of the fit."

@@ -1,0 +1,95 @@
+"""The highest of the maxima that a model's starting values lead to."""
+
+import numpy as np
+
+from tui_infer.core.arrays import Array, Integers, Mask
+from tui_infer.core.likelihood.climb import Summits, climb
+from tui_infer.core.likelihood.corners import ascend
+from tui_infer.core.likelihood.function import Likelihood
+
+_RIVAL = 2.0  # a start this far below a maximum is unlikely to lead to a higher one
+_TIE, _UNFINISHED = 1e-9, 1e-6  # the second is the lead that a climb needs to count if it did not converge
+_NEARLY_ZERO, _NEARLY_INFINITE = 1e-100, 1e30
+
+
+@np.errstate(all="ignore")
+def search(
+    likelihood: Likelihood, held: Array, rows: Integers, free: Integers, hints: Array | None = None, every: bool = False
+) -> tuple[Summits, Summits]:
+    """The best summit for each row of `held`, whose `free` columns are to be found, and all the summits reached.
+
+    `hints` are more starts, with a middle axis over them. Only the promising starts are climbed, unless `every` is set.
+    """
+    if not free.size:
+        best = climb(likelihood, held, rows, free)
+        return best, best
+    starts = _starts(likelihood, held, rows, free)
+    best = _on_bounds(likelihood, starts[:, 0], rows, free)
+    rest = np.flatnonzero(~best.converged)
+    if not rest.size:
+        return best, best
+    if hints is not None:
+        starts = np.concatenate([starts, np.where(np.isnan(held)[:, None], hints, held[:, None])], axis=1)
+    best[rest], reached = _explore(likelihood, starts[rest], rows[rest], free, every)
+    return best, reached
+
+
+def _starts(likelihood: Likelihood, held: Array, rows: Integers, free: Integers) -> Array:
+    """The model's candidates: an array by row, candidate and parameter."""
+    known = [None if j in free else held[:, j : j + 1] for j in range(held.shape[1])]
+    samples = likelihood.samples if len(likelihood.samples) == 1 else likelihood.samples[rows]
+    offered = likelihood.model.start(samples, known)
+    columns = [start if value is None else value for start, value in zip(offered, known, strict=True)]
+    return np.stack(np.broadcast_arrays(held[:, :1], *columns)[1:], axis=-1)
+
+
+def _on_bounds(likelihood: Likelihood, start: Array, rows: Integers, free: Integers) -> Summits:
+    """The rows whose start is on a bound, marked as converged: the model has settled those exactly."""
+    low, high = likelihood.low[rows], likelihood.high[rows]
+    edge = np.zeros(start.shape)
+    edge[:, free] = (1.0 * (start >= high) - (start <= low))[:, free]
+    exact = np.count_nonzero(edge, axis=1) > 0
+    summits = Summits.at(start, np.zeros(len(start)))
+    if exact.any():
+        summits.converged, summits.edge = exact, np.where(np.isnan(start) & exact[:, None], np.nan, edge)
+        inward = np.maximum(np.abs(np.spacing(start)), _NEARLY_ZERO)
+        inside = np.where(np.isinf(start), np.sign(start) * _NEARLY_INFINITE, start - edge * inward)
+        summits.theta[exact] = np.nan_to_num(inside[exact], nan=1.0)
+        loglik = likelihood.log_at(summits.theta[exact], rows[exact])
+        if not likelihood.model.discrete:  # a density with no value on the bound has become a spike
+            possible = ~((start < low) | (start > high))[exact].any(axis=1)
+            on_bound = likelihood.log_at(start[exact], rows[exact])
+            loglik = np.where(possible & np.isinf(on_bound), np.inf, on_bound)
+        summits.loglik[exact] = loglik
+    return summits
+
+
+def _explore(
+    likelihood: Likelihood, starts: Array, rows: Integers, free: Integers, every: bool
+) -> tuple[Summits, Summits]:
+    count, candidates, size = starts.shape
+    if candidates == 1:
+        best = ascend(likelihood, starts[:, 0], rows, free)
+        return best, best
+    heights = likelihood.log_at(starts.reshape(-1, size), np.repeat(rows, candidates)).reshape(count, candidates)
+    each, first = np.arange(count), heights.argmax(axis=1)
+    reached = ascend(likelihood, starts[each, first], rows, free)
+    heights[each, first] = -np.inf
+    floor = np.where(reached.converged & ~reached.unbounded & (not every), reached.loglik - _RIVAL, -np.inf)
+    owner, which = np.nonzero(heights > floor[:, None])
+    if not every and owner.size:
+        halfway = likelihood.log_at((starts[owner, which] + reached.theta[owner]) / 2, rows[owner])
+        apart = (halfway < heights[owner, which]) | np.isinf(floor[owner])
+        owner, which = owner[apart], which[apart]
+    if not owner.size:
+        return reached, reached
+    reached += ascend(likelihood, starts[owner, which], rows[owner], free)
+    return reached[_highest(reached, np.concatenate([each, owner]))], reached
+
+
+def _highest(summits: Summits, owner: Integers) -> Integers:
+    """The index of each owner's best. A spike of infinite height, as in a normal mixture, yields to any true mode."""
+    has_mode: Mask = np.bincount(owner, summits.interior) > 0
+    merit = np.where(summits.unbounded & has_mode[owner], -np.inf, summits.loglik + _UNFINISHED * summits.converged)
+    order = np.lexsort((-np.round(merit / _TIE), owner))
+    return order[np.searchsorted(owner[order], np.arange(len(has_mode)))]
