@@ -50,7 +50,8 @@ def test_a_weak_slope_gives_two_rays_or_the_whole_line():
 @pytest.mark.parametrize("formula", ["y ~ x * g", "y ~ g + log(w) + x", "y ~ 0 + x"])
 def test_weighted_fits_agree_with_statsmodels(formula):
     data = sample(1)
-    ours, theirs = regression(data, formula, weights="w"), smf.wls(formula.replace("log", "np.log"), data, data.w).fit()
+    ours = regression(data, formula, weights="w")
+    theirs = smf.wls(formula.replace("log", "np.log"), data, weights=data.w).fit()
     order = [name.replace("log", "np.log") for name in ours.tables["coefficients"]]
     for key, expected in {"estimate": theirs.params, "p_value": theirs.pvalues, "sandwich_se": theirs.HC0_se}.items():
         assert column(ours, key) == pytest.approx(expected[order].to_numpy())
@@ -74,7 +75,7 @@ def test_units_origin_and_row_order_change_only_what_they_should(seed, unit, ori
     slopes = ["x" in name for name in before.tables["coefficients"]]
     for key in ("estimate", "se", "upper", "sandwich_se"):
         assert column(after, key)[slopes] * unit * 1e6 == pytest.approx(column(before, key)[slopes], rel=1e-7)
-    assert column(after, "statistic", "terms") == pytest.approx(column(before, "statistic", "terms"), rel=1e-5)
+    assert column(after, "statistic", "terms") == pytest.approx(column(before, "statistic", "terms"), rel=1e-7)
     assert after.values["r_squared"] == pytest.approx(before.values["r_squared"])
 
 
@@ -137,6 +138,7 @@ def test_every_kind_of_model_is_plotted(formula):
         (WEAK, "y ~ z", {"predict": "x=1"}, "predict: .*z"),
         (WEAK, "y ~ 0 + I(0*z)", {}, "nothing to fit"),
         ({"z": [1], "y": [2]}, "y ~ z", {}, "at least 3 rows"),
+        (WEAK, "y ~ z", {"weights": [1e306] * 5}, "Use units"),
         (WEAK, "I(y*1e200) ~ z", {}, "Use units"),
         (COLLINEAR, "y ~ a + b + total", {"predict": "a=2, b=9, total=12"}, "predict: .*aliased"),
     ],

@@ -65,11 +65,11 @@ def read_linear_model(data: DataTable, formula: str, weights: Array | None, cova
     if covariance is not None:
         _check_covariance(covariance, data.rows)
         covariance = covariance[np.ix_(design.kept, design.kept)]
-        whiten, correlated = by_covariance(covariance), np.count_nonzero(covariance) > len(covariance)
+        whiten, correlated = by_covariance(covariance), int(np.count_nonzero(covariance)) > len(covariance)
     fit = fit_linear(design.matrix, design.response, whiten)
     _check_fit(design, fit)
     weightless = 0 if weights is None else int(np.count_nonzero(weights == 0))
-    return LinearModel(design, fit, whiten is not unweighted, bool(correlated), weightless)
+    return LinearModel(design, fit, whiten is not unweighted, correlated, weightless)
 
 
 def _check_weights(weights: Array, rows: int) -> None:

@@ -49,6 +49,17 @@ def test_limits_are_infinite_when_a_straight_line_is_within_the_cut_off():
     assert (fit.lower > 0).all()
 
 
+@pytest.mark.parametrize("bend", [1e-3, 1e-4, 1e-5])
+def test_a_vast_standard_error_does_not_carry_the_limit_over_a_ridge(bend):
+    powers = np.vander(X, 4)
+    noise = np.sin(7 * X) - powers @ np.linalg.lstsq(powers, np.sin(7 * X))[0]
+    y = X - bend * X**2 + noise / 10
+    fit = fit_nonlinear(curve_of("a*x/(k + x)", "ak"), y, {"a": 1, "k": 1}, 2.2)
+    k = fit.lower[1]
+    assert 0 < k < fit.estimate[1]
+    assert np.linalg.lstsq((X / (k + X))[:, None], y)[1][0] == pytest.approx(fit.rss + (2.2 * fit.sigma) ** 2)
+
+
 def test_a_level_profile_is_infinite_although_the_curve_overflows_on_the_way():
     x = np.arange(1.0, 9)
     y = np.array([0.3, 0.2, 0.7, 0.8, 1.5, 1.7, 2.5, 2.7])

@@ -28,6 +28,13 @@ class Basis:
     aliased: tuple[int, ...]
     to_coefficients: Array
 
+    def partners(self, aliased: Array, least: float) -> list[int]:
+        """The kept columns without which more than the share `least` of some `aliased` column would be unexplained."""
+        directions = self.to_coefficients / np.hypot.reduce(self.to_coefficients, axis=1, initial=0, keepdims=True)
+        parts = self.q.T @ aliased
+        needed = (np.abs(directions @ parts) > least * np.hypot.reduce(parts, initial=0)).any(axis=1)
+        return [index for index, is_needed in zip(self.kept, needed, strict=True) if is_needed]
+
 
 def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
     """The basis of a finite matrix, whose entries are right to a relative error of `rounding`.
@@ -47,7 +54,7 @@ def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
 
     kept, inverse = list(range(width)), inverse_root(gram)
     if inverse is None or (noise @ np.abs(inverse) >= 1).any():
-        kept, inverse = _independent(np.linalg.qr(columns.T, mode="r"), noise)
+        kept, inverse = _independent(np.asarray(np.linalg.qr(columns.T, mode="r")), noise)
     cancellation = (spreads[kept] @ np.abs(inverse)).max(initial=0)
     to_coefficients = inverse.copy()
     if origins.any():

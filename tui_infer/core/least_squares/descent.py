@@ -16,11 +16,11 @@ _MOST_REFUSALS = 40  # in a row; each quarters the trust region
 
 @dataclass(frozen=True)
 class Descent:
-    """Where a descent ended, whether that is a stationary point, and whether no step had to be shortened."""
+    """Where a descent ended, whether that is a stationary point, and how many steps it took."""
 
     point: Point
     converged: bool
-    direct: bool
+    steps: int
 
 
 def descend(
@@ -35,16 +35,16 @@ def descend(
     order = solved + [index for index in free if index not in solved]
     point = project(surface, point, solved)
     if point.rss == math.inf:
-        return Descent(point, converged=False, direct=False)
+        return Descent(point, converged=False, steps=0)
     scales, radius, plane = point.lengths, math.inf, tangent(point, order)
-    for _ in range(most_steps):
+    for steps in range(most_steps):
         gain, rounding = float(plane.coordinates @ plane.coordinates), surface.rounding(point)
         if math.sqrt(gain) <= _PRECISION * math.sqrt(point.rss / len(point.residuals)) + rounding:
-            return Descent(point, converged=True, direct=radius == math.inf)
+            return Descent(point, converged=True, steps=steps)
         if gain <= 16 * rounding * math.sqrt(point.rss):  # too small a fall to see in the sum of squares
             closer = _polish(surface, point, plane, order)
             if closer is None:
-                return Descent(point, converged=True, direct=radius == math.inf)
+                return Descent(point, converged=True, steps=steps)
             point, plane = closer
             continue
         scales = np.maximum(scales, point.lengths)
@@ -52,7 +52,7 @@ def descend(
         if lower is None:
             break
         point, plane = lower, tangent(lower, order)
-    return Descent(point, converged=False, direct=False)
+    return Descent(point, converged=False, steps=steps)
 
 
 def project(surface: Surface, point: Point, linear: list[int]) -> Point:

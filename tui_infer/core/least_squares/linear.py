@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from tui_infer.core.least_squares.weighting import Whitener, check_size, unweigh
 from tui_infer.core.sandwich import sandwich
 
 _EPSILON = sys.float_info.epsilon
+_MILD = 1e5  # the most cancellation that one fit can answer for all its submodels
 _ESTIMABLE = 1e-10  # how closely a new row must obey the relations among aliased columns
 
 
@@ -62,7 +64,7 @@ class LinearFit:
     def fitted(self) -> Array:
         return self.mean_at(self.matrix)
 
-    @property
+    @cached_property
     def cancellation(self) -> float:
         """About how many times over the fit magnifies rounding in the entries of the matrix."""
         row, to_coefficients = self.matrix[0, self.basis.kept], self.basis.to_coefficients
@@ -87,17 +89,27 @@ class LinearFit:
 
     def extra_squares(self, tested: Sequence[int], ignored: Sequence[int] = ()) -> tuple[float, int]:
         """The fall in RSS, and its degrees of freedom, when `tested` columns join all the others but `ignored`."""
-        if self.basis.aliased:
+        removed = [*ignored, *tested]
+        if not self._entangled.isdisjoint(removed) or (len(removed) > 1 and self.cancellation > _MILD):
             return self._extra_squares_by_refitting(tested, ignored)
-        # A row of the map to coefficients is the direction that only its own column reaches.
-        directions = self.basis.to_coefficients[[*ignored, *tested]].T
-        if directions.shape[1] == 1:
-            return float(self.coordinates @ directions[:, 0] / math.hypot(*directions[:, 0])) ** 2, 1
-        parts = self.coordinates @ np.linalg.qr(directions)[0][:, len(ignored) :]
+        # A row of the map to coefficients is the direction that only its own column reaches. It is triangular.
+        places = np.searchsorted(self.basis.kept, removed)
+        directions, coordinates = self.basis.to_coefficients[places, places.min() :].T, self.coordinates[places.min() :]
+        if len(removed) == 1:
+            return float(coordinates @ directions[:, 0] / math.hypot(*directions[:, 0])) ** 2, 1
+        parts = coordinates @ np.linalg.qr(directions)[0][:, len(ignored) :]
         return float(parts @ parts), len(tested)
 
+    @cached_property
+    def _entangled(self) -> set[int]:
+        """The aliased columns, and those of which they are combinations."""
+        if not self.basis.aliased:
+            return set()
+        left_out = self.whiten(self.matrix[:, self.basis.aliased])
+        return {*self.basis.aliased, *self.basis.partners(left_out, 10 * _EPSILON)}
+
     def _extra_squares_by_refitting(self, tested: Sequence[int], ignored: Sequence[int]) -> tuple[float, int]:
-        """A column that was left out can stand in for the tested ones, so the rank must be found afresh."""
+        """For when an aliased column can stand in for tested ones, or the directions are too nearly parallel."""
         others = sorted(set(range(self.matrix.shape[1])).difference(tested, ignored))
         fit = fit_linear(self.matrix[:, [*others, *tested]], self.response, self.whiten)
         parts = fit.coordinates[np.array(fit.basis.kept) >= len(others)]
@@ -109,7 +121,7 @@ def fit_linear(matrix: Array, response: Array, whiten: Whitener = unweighted) ->
 
     For weights or a known covariance, take `whiten` from `weighting`. Residuals that are only rounding are made zero.
     """
-    check_size(response)
+    check_size(whiten(response))
     basis = _whitened_basis(matrix, whiten)
     has_intercept = matrix.shape[1] > 0 and bool((matrix[:, 0] == 1).all())
     origin = float(response[np.abs(response).argmin()]) if has_intercept else 0.0

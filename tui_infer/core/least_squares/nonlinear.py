@@ -18,7 +18,7 @@ from tui_infer.errors import UserError, quoted
 
 _MOST_RESTARTS = 10
 _RUNAWAY = 1e9  # times the start: any curve looks degenerate that far out
-_INVOLVED = 1e-6  # the least share that a parameter has in a relation among the derivatives
+_INVOLVED = 1e-10  # the least share that a parameter has in a relation among the derivatives
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,8 @@ def _check_converged(descent: Descent, start: Point, names: list[str]) -> None:
             "formula",
         )
     raise UserError(
-        f"the fit did not converge: it stopped at {where}, which is not a minimum. Try another start. If a parameter "
-        "is running off to infinity or to the edge of its range, these data call for a simpler curve.",
+        f"the fit did not converge: it stopped at {where}, where the sum of squares is not level. Try another start. If "
+        "a parameter is running off to infinity or the edge of its range, these data need a simpler curve.",
         "start",
     )
 
@@ -105,9 +105,7 @@ def _tangled(point: Point) -> list[int]:
     """The first parameter whose derivative repeats others, with those others."""
     basis = orthogonalise(point.slopes.T)
     first = basis.aliased[0]
-    shares = np.abs(basis.to_coefficients @ (point.slopes[first] @ basis.q)) * point.lengths[list(basis.kept)]
-    partners = np.array(basis.kept, dtype=int)[shares > _INVOLVED * point.lengths[first]]
-    return sorted([*partners.tolist(), first])
+    return sorted([*basis.partners(point.slopes[[first]].T, _INVOLVED), first])
 
 
 def _spell(names: list[str], parameters: Array) -> str:

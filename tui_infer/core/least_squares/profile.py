@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.least_squares.surface import Point, Surface, inner_products
 from tui_infer.core.least_squares.walk import Walk
 
@@ -28,7 +28,7 @@ def profile_limits(surface: Surface, best: Point, root: Array, reach: float) -> 
     return limits[:count], limits[count:]
 
 
-def _leap(surface: Surface, best: Point, reach: float, units: Array, indices: Array, shifts: Array) -> Array:
+def _leap(surface: Surface, best: Point, reach: float, units: Array, indices: Integers, shifts: Array) -> Array:
     """Several limits at once, by Venzon and Moolgavkar's (1988) iteration; NaN for those that it cannot vouch for.
 
     Each leap goes to the limit that the tangent plane at the present point would give.
@@ -36,8 +36,8 @@ def _leap(surface: Surface, best: Point, reach: float, units: Array, indices: Ar
     each = np.arange(len(indices))
     widths = shifts[each, indices]
     signs, parameters = np.sign(widths), best.parameters + shifts
-    scales = np.append(units, 1.0)
-    scales, tolerance = np.outer(scales, scales), (_SETTLED * reach + 4 * surface.rounding(best)) ** 2
+    scales = np.outer([*units, 1.0], [*units, 1.0])
+    tolerance = (_SETTLED * reach + 4 * surface.rounding(best)) ** 2
     for _ in range(_MOST_LEAPS):
         products = inner_products(surface.stack(parameters)) * scales
         gram, pull = products[:, :-1, :-1], products[:, :-1, -1]

@@ -11,6 +11,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares.descent import Descent, descend, project
 from tui_infer.core.least_squares.surface import Point, Surface, tangent
 
+_BRISK = 12  # steps; a descent that takes more began far away, and may have fallen into the wrong valley
 _SAME_DEPTH = 1e-9  # sums of squares that differ by a smaller share than this are one minimum
 
 
@@ -18,7 +19,7 @@ def search(surface: Surface, start: Point) -> Descent:
     """Plain descent if that goes straight to a minimum; otherwise the deepest end of several descents."""
     everything = list(range(len(start.parameters)))
     best = descend(surface, start, everything, most_steps=100)
-    if best.direct and is_estimate(best):
+    if best.steps <= _BRISK and is_estimate(best):
         return best
     linear = surface.linear_parameters(start)
     best = _deeper(surface, best, descend(surface, start, everything, linear))

@@ -13,6 +13,7 @@ _MOST_STRIDES = 1200  # doubling strides cross the whole range of floats in fewe
 _MOST_SETBACKS = 6
 _FAR = 1e4  # Wald half-widths, beyond which a level profile is taken to stay level
 _SKEWED = 8  # or fewer, if another parameter is growing so fast that it will overflow first
+_NEAR_ZERO = 1e-5  # as a share of the estimate
 _REFIT_STEPS = 60
 _CAP = 10.0  # on the excess, to keep the search for its root steady
 _VAST, _OVERFLOWING = 1e25, 1e140  # sizes on the way to the end of the floats, and near it once squared
@@ -60,12 +61,18 @@ class Walk:
 
     def _stride_out(self, stride: float) -> float:
         """The first position met that is outside, in doubling strides, or infinity if the profile levels off."""
+        estimate = self.best.parameters[self.index]
         for _ in range(_MOST_STRIDES):
             target, before = self.position + stride, self._excess(self.inside)
+            # Many curves degenerate where a parameter is zero, and a long stride could clear that whole ridge.
+            creeping = target * self.position <= 0 and abs(self.position) > _NEAR_ZERO * abs(estimate)
+            target = self.position / 100 if creeping else target
             excess = self._visit(target)
             if excess >= 0:
                 return target
-            distance = abs((target - self.best.parameters[self.index]) / self.width)
+            if creeping:
+                continue
+            distance = abs((target - estimate) / self.width)
             far = distance > _FAR or (distance > _SKEWED and _size(self.inside) > _VAST * _size(self.best))
             if far and (excess - before) * _MOST_STRIDES < -excess:
                 break

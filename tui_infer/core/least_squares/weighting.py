@@ -46,7 +46,7 @@ def by_covariance(covariance: Array) -> Whitener:
 
 def _cholesky(correlation: Array) -> Array:
     try:
-        root = np.linalg.cholesky(correlation)
+        root = np.asarray(np.linalg.cholesky(correlation), dtype=float)
         if root.diagonal().min() > _LEAST_PIVOT:
             return root
     except np.linalg.LinAlgError:
@@ -63,6 +63,7 @@ def check_size(response: Array) -> None:
     largest = float(np.abs(response).max())
     if largest and not 1 / _LARGEST <= largest <= _LARGEST:
         raise UserError(
-            f"the response has size {largest:.3g}. Use units that put it between {1 / _LARGEST:g} and {_LARGEST:g}.",
+            f"after any weighting, the response has size {largest:.3g}. Use units that put it between "
+            f"{1 / _LARGEST:g} and {_LARGEST:g}.",
             "data",
         )
