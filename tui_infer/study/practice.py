@@ -37,6 +37,7 @@ class Practice:
         self.progress, self.lesson, self.page = progress, lesson, page
         self.exercise = lesson.exercise(page.activity)
         self.in_review = seed is not None
+        self.mark: Mark | None = None
         self._steps = steps(lesson, page.activity)
         self._history = progress.history(lesson.id, page.activity)
         if seed is None:
@@ -97,7 +98,7 @@ class Practice:
     def _open(self, seed: int) -> None:
         self.question = self.exercise.ask(seed)
         self.round = self._history.round(seed)
-        self.mark: Mark | None = None
+        self.mark = None
         if self._was_sent(self.round.text) and not self.round.written:
             self.mark = self.question.mark(self.round.text, self._earlier())
 

@@ -31,6 +31,7 @@ class Progress:
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self.store = store
         self.clock = clock
+        self._told = False
         self._load()
 
     def record(self, kind: Kind, lesson: str, item: str, seed: int = 0, text: str = "", outcome: str = "") -> None:
@@ -82,7 +83,6 @@ class Progress:
         self.places: dict[str, str] = {}  # the latest comes last
         self._seen: set[tuple[str, str]] = set()
         self._histories: defaultdict[tuple[str, str], History] = defaultdict(History)
-        self._told = False
         for event in self.store.read():
             self._note(event)
 

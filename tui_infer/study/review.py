@@ -30,8 +30,9 @@ def schedule(progress: Progress, course: Course) -> list[Due]:
 
     scheduler = Scheduler(learning_steps=_SECOND_TRY, relearning_steps=_SECOND_TRY, enable_fuzzing=False)
     ratings = {"missed": Rating.Again, "helped": Rating.Hard, "solved": Rating.Good}
+    exercises = [(lesson, page) for lesson in course for page in lesson.pages if page.kind == "exercise"]
     dues = []
-    for lesson, page in ((lesson, page) for lesson in course for page in lesson.pages if page.kind == "exercise"):
+    for lesson, page in exercises:
         if rounds := progress.history(lesson.id, page.activity).graded:
             card = Card(card_id=0)
             for each in rounds:

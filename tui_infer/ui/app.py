@@ -1,0 +1,109 @@
+"""The Textual application. It hands keys to the shell and paints the lines that come back."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import App, ComposeResult
+
+from tui_infer.course.loader import Course
+from tui_infer.study.progress import Progress
+from tui_infer.ui.frame.canvas import Canvas
+from tui_infer.ui.frame.theme import THEMES
+from tui_infer.ui.frame.view import Pane
+from tui_infer.ui.shell import Shell
+
+if TYPE_CHECKING:
+    from tui_infer.ui.frame.editor import Editor
+
+_HUNG_UP = 129
+_SETTLE = 0.05  # seconds for the first frame to reach the terminal before imports compete with it
+
+
+class Tutor(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    CSS = "Screen { overflow: hidden hidden; }"
+
+    def __init__(self, course: Course, progress: Progress, ascii: bool, where: str = "map", name: str = "") -> None:
+        super().__init__(ansi_color=True)
+        self.theme, self.animation_level = "ansi-dark", "none"
+        self.shell = Shell(course, progress, ascii, self)
+        self.canvas = Canvas()
+        self._start = where, name
+        self._editing: tuple[Pane, Editor] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    async def on_mount(self) -> None:
+        self._events = asyncio.get_running_loop()
+        self.shell.open.start(*self._start)
+        await self._paint()
+
+    def on_ready(self) -> None:
+        self.set_timer(_SETTLE, lambda: self.shell.warm_up.start(self.wake))
+
+    def on_resize(self) -> None:
+        self.call_later(self._paint)
+
+    def wake(self, delay: float = 0) -> None:
+        with suppress(RuntimeError):  # the program is ending
+            self._events.call_soon_threadsafe(self._events.call_later, delay, self.call_later, self._paint)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Each key is finished with before the next is read, so keys that arrive together on a slow link keep order."""
+        editor = self._editing[1] if self._editing else None
+        if isinstance(event, events.Key):
+            character = (event.character or "") if event.is_printable else ""
+            if not self.shell.press(event.key, character) and editor:
+                await editor.press(event.key, character)
+        elif isinstance(event, events.Paste):
+            (editor.write if editor else self.shell.paste)(event.text)
+        else:
+            await super().on_event(event)
+            return
+        if self._editing and self._editing[0].writing is not None:
+            self._editing[0].wrote(self._editing[1].text)
+        await self._paint()
+
+    async def _paint(self) -> None:
+        if self.shell.views:
+            self.canvas.show(self.shell.frame(*self.size), THEMES[self.shell.theme])
+            await self._place_editor()
+
+    async def _place_editor(self) -> None:
+        pane, place = self.shell.view.pane, self.shell.editor_place
+        if self._editing and (self._editing[0] is not pane or not place):
+            await self._editing[1].remove()
+            self._editing = None
+        if not place:
+            return
+        if not self._editing:
+            from tui_infer.ui.frame.editor import Editor
+
+            editor = Editor(pane.writing or "", self.shell.ascii)
+            await self.mount(editor)
+            editor.focus(scroll_visible=False).move_cursor(editor.document.end)
+            self._editing = pane, editor
+        styles = self._editing[1].styles
+        styles.offset, styles.width, styles.height = place[:2], place[2], place[3]
+
+
+def run_tutor(course: Course, progress: Progress, ascii: bool, where: str, name: str) -> None:
+    threading.Thread(target=_end_with_terminal, args=[progress], daemon=True).start()
+    # Leaving the mouse to the terminal lets text be selected and copied in the usual way.
+    Tutor(course, progress, ascii, where, name).run(mouse=False)
+
+
+def _end_with_terminal(progress: Progress) -> None:
+    """Where SIGHUP is ignored, Textual would spin for ever on a terminal that has closed."""
+    while os.isatty(0):
+        time.sleep(0.5)
+    progress.store.flush()
+    os._exit(_HUNG_UP)

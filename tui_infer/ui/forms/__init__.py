@@ -1,0 +1,1 @@
+"""Forms and their results, for calculators and experiments alike."""

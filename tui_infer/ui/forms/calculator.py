@@ -1,0 +1,135 @@
+"""A calculator's screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tui_infer.calculators import calculator_purposes, find_calculator
+from tui_infer.errors import UserError
+from tui_infer.inputs.datasets import datasets
+from tui_infer.inputs.fields import Data
+from tui_infer.report.figures import report_lines
+from tui_infer.report.lines import Line, Paper, Span, pad, plain_text, stacked, width
+from tui_infer.report.prose import prose
+from tui_infer.ui.forms.bench import Bench
+from tui_infer.ui.forms.saving import SaveView
+from tui_infer.ui.frame.arrange import beside, cut
+from tui_infer.ui.frame.view import Body, Key, Room, View
+
+if TYPE_CHECKING:
+    from tui_infer.ui.shell import Shell
+
+_PLOT_ROWS = 15
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 3, 20
+_LONGEST_COMMAND = 400
+_MOST_OFFERS = 40
+
+
+class CalculatorView(View):
+    def __init__(self, shell: Shell, name: str) -> None:
+        super().__init__(shell)
+        self.calculator = find_calculator(name)
+        self.place, self.title = f"Calculators › {name}", calculator_purposes()[name].removesuffix(".")
+        self.bench = Bench(shell, self.calculator, self.calculator.example)
+        self._turned = False  # whether the last key asked for another plot, which must then be in view
+
+    @property
+    def typing(self) -> bool:
+        return self.bench.form.typing
+
+    def body(self, room: Room) -> Body:
+        bench, columns = self.bench, room.columns
+        bench.collect()
+        paper = columns[0] if columns else room.prose
+        form = [(), *bench.form.lines(paper), *self._advice(paper)]
+        result = stacked(form, bench.summary(paper), bench.figures(paper))
+        plot = [] if columns else [*bench.plot(paper, min(_PLOT_ROWS, room.height)), *bench.caption(paper)]
+        method = prose(f"**Method.** {self.calculator.notes}", paper)
+        lines = stacked(result, self._command(paper), plot, method)
+        if columns:
+            lines = beside(lines, [(), *bench.plots(columns[1], room.height - 1)], paper.width)
+        stop = len(stacked(result, self._command(paper))) + 1 if plot else 0
+        focus = range(stop, stop + len(plot)) if self._turned else range(len(form))
+        self._turned = False
+        return Body(lines, focus, stop, bench.status(), wide=bool(columns))
+
+    def bindings(self) -> list[Key]:
+        form = self.bench.form
+        cleared = all(form.given[field.name] == field.start for field in self.calculator.fields)
+        refill = ("example", "fill in the worked example") if cleared else ("clear", "clear the form")
+        return [
+            *(key._replace(label="field") if key.names == "tab" else key for key in self.bench.bindings()),
+            Key("enter", lambda: form.move(1)),
+            Key("ctrl+r", lambda: self._refill(example=cleared), *refill),
+        ]
+
+    def moves(self) -> list[Key]:
+        keys = [
+            Key("ctrl+y", self._copy, "copy", "copy the result, with the command that repeats it"),
+            Key("ctrl+o", self._save, "save", "save the result to a file"),
+        ]
+        if lesson := self.shell.course.by_id.get(self.calculator.lesson):
+            keys.append(Key("ctrl+l", lambda: self.shell.open.lesson(lesson), "lesson", f"learn why: {lesson.title}"))
+        return [*keys, *super().moves()]
+
+    def edit(self, key: str, character: str) -> bool:
+        self._turned = key == "ctrl+f"
+        return self.bench.form.edit(key, character)
+
+    def paste(self, text: str) -> None:
+        self.bench.form.paste(text)
+
+    def acted(self) -> None:
+        self.bench.follow_form()
+
+    def close(self) -> None:
+        self.bench.cancel()
+
+    def _refill(self, example: bool) -> None:
+        self.bench = Bench(self.shell, self.calculator, self.calculator.example if example else {})
+
+    def _advice(self, paper: Paper) -> list[Line]:
+        """What the focused field is for and what it could hold; for the data, also what was read."""
+        form = self.bench.form
+        if not (focused := form.focused):
+            return []
+        lines = paper.say(form.help, "faint") if form.help else []
+        is_data = isinstance(focused.field, Data)
+        offers = focused.offers(form.data)[:_MOST_OFFERS]
+        if offers and not (is_data and form.data):
+            lines.append(cut([Span(f"Choose from: {', '.join(offers)}", "faint")], paper, paper.width))
+        if is_data and form.data:
+            known = datasets().get(focused.text.strip())
+            lines = paper.say(f"{form.data.description}. {known.description if known else ''}", "faint")
+            lines += _preview([form.data.names, *form.data.preview(_PREVIEW_ROWS)], paper)
+        return lines
+
+    def _command(self, paper: Paper) -> list[Line]:
+        command = self.calculator.command(self.bench.form.given)
+        if len(command) > _LONGEST_COMMAND or "\n" in command:  # on screen, its lines would run together
+            return [
+                cut([Span("$ ", "faint"), Span(command.partition("\n")[0][:200] + " …", "code")], paper, paper.width)
+            ]
+        return paper.say(command, "code", "$ ")
+
+    def _result_text(self, plot_height: int) -> str:
+        self.bench.collect()
+        if not (self.bench.current and self.bench.result):
+            raise UserError("There is no finished result for these values yet.")
+        lines = report_lines(self.bench.result.report, Paper(ascii=self.shell.ascii), plot_height)
+        return f"{plain_text(lines)}\n\n{self.calculator.command(self.bench.form.given)}\n"
+
+    def _copy(self) -> None:
+        self.shell.terminal.copy_to_clipboard(self._result_text(0))
+        self.shell.say("Copied, if your terminal allows it. If it does not, Ctrl+O saves to a file.")
+
+    def _save(self) -> None:
+        self.shell.push(SaveView(self.shell, self._result_text(_PLOT_ROWS), f"{self.calculator.name}.txt"))
+
+
+def _preview(rows: Sequence[Sequence[str]], paper: Paper) -> list[Line]:
+    cells = [[paper.spell(cell[:24]) for cell in row[:_PREVIEW_COLUMNS]] for row in rows]
+    sizes = [max(map(width, column)) + 2 for column in zip(*cells, strict=True)]
+    texts = ["".join(pad(cell, size, right=True) for cell, size in zip(row, sizes, strict=True)) for row in cells]
+    return [cut([Span(text, "faint")], paper, paper.width) for text in texts]

@@ -1,0 +1,135 @@
+"""How each kind of field is shown and changed."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from tui_infer.inputs.datasets import datasets
+from tui_infer.inputs.fields import Column, Data, Field, Flag, Numbers, Real, Select
+from tui_infer.inputs.tables import DataTable
+from tui_infer.report.lines import Line, Paper, Span, Style, width
+from tui_infer.ui.frame.entry import Entry
+from tui_infer.ui.frame.theme import ACCENT, CURSOR
+
+_NUMBER_WIDTH, _TEXT_WIDTH = 5, 12
+_LONGEST_PATH = 4096
+
+
+class Control:
+    """A field that is typed. The arrow keys step it, or go through the values on offer."""
+
+    typing = True
+
+    def __init__(self, field: Field, text: str) -> None:
+        self.field, self.entry = field, Entry(text)
+
+    @property
+    def label(self) -> str:
+        return self.field.label or self.field.name
+
+    @property
+    def text(self) -> str:
+        return self.entry.text
+
+    def focus(self) -> None:
+        self.entry.set(self.text, selected=True)
+
+    def edit(self, key: str, character: str) -> bool:
+        return self.entry.edit(key, character)
+
+    def paste(self, text: str) -> None:
+        self.entry.paste(text)
+
+    def offers(self, data: DataTable | None) -> Sequence[str]:
+        if data is None or not isinstance(self.field, Numbers | Column):
+            return ()
+        return [name for name in data.names if isinstance(self.field, Column) or data.is_numeric(name)]
+
+    def stepped(self, direction: int, data: DataTable | None) -> str | None:
+        """Up is 1. It makes a number larger, and goes back through a list."""
+        if offers := self.offers(data):
+            at = offers.index(self.text) - direction if self.text in offers else 0
+            return offers[at % len(offers)]
+        return self.field.stepped(self.text, direction)
+
+    def set(self, text: str) -> None:
+        self.entry.set(text, selected=True)
+
+    def box(self, paper: Paper, focused: bool) -> Line:
+        least = _NUMBER_WIDTH if isinstance(self.field, Real) else _TEXT_WIDTH
+        most = max(paper.width - width(paper.spell(self.label)) - 5, least)
+        return self.entry.box(paper, least, most, focused, self._ghost(focused))
+
+    def _ghost(self, focused: bool) -> str:
+        return "" if self.text else self.field.start
+
+
+class Switch(Control):
+    """One of a few options. A letter goes to the next that begins with it."""
+
+    typing = False
+
+    def offers(self, data: DataTable | None) -> Sequence[str]:
+        return self.field.extremes()
+
+    def stepped(self, direction: int, data: DataTable | None) -> str | None:
+        return self.field.stepped(self.text, -direction)
+
+    def edit(self, key: str, character: str) -> bool:
+        if key in ("left", "right", "space"):
+            self.set(self.stepped(1 if key == "left" else -1, None) or "")
+            return True
+        matches = [each for each in self.offers(None) if character and each.lower().startswith(character.lower())]
+        if matches:
+            self.set(matches[(matches.index(self.text) + 1) % len(matches)] if self.text in matches else matches[0])
+        return bool(matches)
+
+    def paste(self, text: str) -> None:
+        if text.strip() in self.offers(None):
+            self.set(text.strip())
+
+    def box(self, paper: Paper, focused: bool) -> Line:
+        edge: Style = ACCENT if focused else "faint"
+        return [Span("‹ ", edge), Span(self.text or "–", CURSOR if focused else ""), Span(" ›", edge)]
+
+
+class Source(Control):
+    """A table's source. Bundled names and paths are completed from what was last typed."""
+
+    def __init__(self, field: Field, text: str) -> None:
+        super().__init__(field, text)
+        self._completions = _completions("")
+
+    def offers(self, data: DataTable | None) -> Sequence[str]:
+        return self._completions
+
+    def edit(self, key: str, character: str) -> bool:
+        if key == "right" and (ghost := self._ghost(focused=True)):
+            self.entry.insert(ghost)
+        elif not super().edit(key, character):
+            return False
+        self._completions = _completions(self.text)
+        return True
+
+    def _ghost(self, focused: bool) -> str:
+        at_end = self.text and self.entry.cursor == len(self.text) and not self.entry.selected
+        first = next((each for each in self._completions if each.startswith(self.text)), "")
+        return first[len(self.text) :] if focused and at_end else super()._ghost(focused)
+
+
+def control(field: Field, text: str) -> Control:
+    kind = Switch if isinstance(field, Select | Flag) else Source if isinstance(field, Data) else Control
+    return kind(field, text)
+
+
+def _completions(text: str) -> list[str]:
+    names = [name for name in datasets() if name.startswith(text)]
+    if not text or len(text) > _LONGEST_PATH or not text.isprintable():
+        return names
+    folder, stem = os.path.split(text)
+    paths = []
+    with suppress(OSError), os.scandir(os.path.expanduser(folder) or ".") as entries:
+        for entry in entries:
+            if entry.name.startswith(stem) and (stem or not entry.name.startswith(".")):
+                paths.append(text + entry.name[len(stem) :] + os.sep * entry.is_dir())
+    return names + sorted(paths)

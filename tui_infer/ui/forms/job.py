@@ -1,0 +1,66 @@
+"""One run of a calculator or an experiment, on the worker's thread."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from tui_infer.calculators.declaration import Tool
+from tui_infer.errors import UserError
+from tui_infer.inputs.fields import Data, Reading
+from tui_infer.inputs.tables import DataTable
+from tui_infer.report.model import Report
+from tui_infer.report.plot import Plot
+
+_REPAINT = 0.25  # seconds between a long job's plots, which a slow link can carry
+
+
+class Result(NamedTuple):
+    report: Report
+    plots: Sequence[Plot]
+
+
+class Job:
+    """The worker writes the attributes and calls `wake`; the interface only reads them."""
+
+    def __init__(self, tool: Tool, given: Mapping[str, str], wake: Callable[[], None]) -> None:
+        self.tool, self.given, self._wake = tool, given, wake
+        self.started = time.monotonic()
+        self.data: DataTable | None = None
+        self.result: Result | None = None
+        self.error: Exception | None = None
+        self.done = False
+
+    def run(self, stopped: threading.Event) -> None:
+        try:
+            self._run(stopped)
+        except Exception as error:
+            self.error, self.done = error, True
+        self._wake()
+
+    def _run(self, stopped: threading.Event) -> None:
+        given: dict[str, object] = dict(self.given)
+        for field in self.tool.fields:
+            if isinstance(field, Data) and (text := self.given[field.name]).strip():
+                _refuse_streams(text, field)
+                reading = Reading()
+                given[field.name] = field.read(text, reading)
+                self.data = reading.data
+        shown, latest = -_REPAINT, None
+        for latest in self.tool.stream(given):
+            if stopped.is_set():
+                return
+            if latest.progress < 1 and time.monotonic() - shown >= _REPAINT:
+                self.result, shown = Result(latest, latest.plots()), time.monotonic()
+                self._wake()
+        if latest:
+            self.result = Result(latest, latest.plots())
+        self.done = True
+
+
+def _refuse_streams(text: str, field: Data) -> None:
+    """Standard input is the keyboard here, and a pipe or a device would be read afresh at every key."""
+    paths = [os.path.expanduser(each) for each in (text, text.strip().strip("'\"")) if "\0" not in each]
+    if text.strip() == "-" or any(os.path.exists(p) and not (os.path.isfile(p) or os.path.isdir(p)) for p in paths):
+        raise UserError("a form cannot read a pipe or a device. Give a file's path, or paste the table.", field.name)

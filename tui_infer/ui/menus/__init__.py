@@ -1,0 +1,1 @@
+"""Screens that are a list to pick from: the course map, search, the glossary and the calculators."""
