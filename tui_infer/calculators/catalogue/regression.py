@@ -181,21 +181,22 @@ def _with_prediction(report: Report, model: LinearModel, at: dict[str, str], qua
 
 
 def _with_root(report: Report, model: LinearModel, quantile: float, level: float) -> Report:
-    pieces = root_set(model.fit, quantile)
+    root, pieces = line_root(model.fit), root_set(model.fit, quantile)
+    at = f"at {model.design.names[1]} = {number(root, within=float(np.ptp(model.design.matrix[:, 1])))}"
     table = {str(place): {"lower": low, "upper": high} for place, (low, high) in enumerate(pieces, 1)}
     unbounded = (
         "The slope could be zero, so the line could cross zero arbitrarily far away: Fieller's set is unbounded."
     )
     return replace(
         report,
-        values={**report.values, "root": line_root(model.fit)},
+        values={**report.values, "root": root},
         tables={**report.tables, "root_set": table},
         labels={
             **report.labels,
-            "root": f"root: {model.design.names[1]} where the line is 0",
-            "root_set": "root",
+            "root": "",
+            "root_set": "the fitted line is level" if math.isnan(root) else f"the fitted line is 0 {at}",
             "root_set/lower": f"{percent(level)} set (Fieller)",
-            **{f"root_set/{place}": "lies in" if place == "1" else "or in" for place in table},
+            **{f"root_set/{place}": "the true root lies in" if place == "1" else "or in" for place in table},
         },
         notes=[*report.notes, unbounded] if np.isinf(pieces).any() else report.notes,
     )

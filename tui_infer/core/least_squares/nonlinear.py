@@ -95,8 +95,8 @@ def _check_converged(descent: Descent, start: Point, names: list[str]) -> None:
             "formula",
         )
     raise UserError(
-        f"the fit did not converge: it stopped at {where}, where the sum of squares is not level. Try another start. If "
-        "a parameter is running off to infinity or the edge of its range, these data need a simpler curve.",
+        f"the fit did not converge: it stopped at {where}, where the sum of squares is not level. Try another start. "
+        "If a parameter is running off to infinity or the edge of its range, these data need a simpler curve.",
         "start",
     )
 
