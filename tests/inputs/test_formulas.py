@@ -181,7 +181,7 @@ def test_bad_formulas_are_refused(formula, message):
     ("text", "formula", "message"),
     [
         ("y,x\nNA,-1\n1,2\n2,0\n", "y ~ log(x)", "row 3, where x is 0"),
-        ("y,x\n1,1\n2,oops\n3,4\n", "y ~ x", "'oops' in row 2"),
+        ("y,x\n1,1\n2,oops\n3,4\n", "y ~ x", r"'oops' in row 2.*write C\(x\)"),
         ("y,g\n1,a\n2,a\nNA,b\n", "y ~ g", "at least 2 levels"),
         ("y,x\n1,\n2,\n", "y ~ x", "'x' has no values"),
         ("y,x\n1,\n,2\n", "y ~ x", "every row lacks"),

@@ -200,6 +200,14 @@ def test_a_far_cell_is_refused_but_far_formatting_is_not():
         read_table("far.xlsx")
 
 
+def test_far_cells_that_do_not_name_their_places_are_refused():
+    with zipfile.ZipFile("book.xlsx", "w") as archive:
+        archive.writestr("xl/workbook.xml", "<workbook/>")
+        archive.writestr("xl/worksheets/sheet1.xml", f'<row r="900000">{"<c/>" * 50}<c><v>1</v></c></row>')
+    with pytest.raises(UserError, match="12,000,000 cells"):
+        read_table("book.xlsx")
+
+
 def test_a_workbook_whose_text_would_fill_the_memory_is_refused():
     with zipfile.ZipFile("book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", "<workbook/>")

@@ -180,12 +180,19 @@ def test_a_stray_word_does_not_make_a_factor():
         (["9007199254740993", "9007199254740992"], ("9007199254740992", "9007199254740993"), [1, 0]),
         (["café", "cafe\u0301 ", "none"], ("café", "none"), [0, 0, 1]),
         (["\x1b[31mred", "b" * 60], ("?[31mred", "b" * 60), [0, 1]),
+        (["AA", "aa", "Aa", "a", "A"], ("A", "AA", "Aa", "a", "aa"), [1, 4, 2, 3, 0]),
         (["a"] * 1500 + ["b"], ("a", "b"), [0] * 1500 + [1]),
     ],
 )
 def test_levels(cells, levels, codes):
     factor = read_table("g,y\n" + "".join(f"{cell},1.5\n" for cell in cells)).factor("g")
     assert (factor.levels, factor.codes.tolist()) == (levels, codes)
+
+
+@pytest.mark.parametrize("slip", ["Low", "low.", "ｌｏｗ"])
+def test_a_level_in_two_spellings_is_reported(slip):
+    with pytest.raises(UserError, match=f"'{slip}' in row 3 .* is spelt 'low'"):
+        read_table(f"g,y\nlow,1\nhigh,2\n{slip},3\n").factor("g")
 
 
 def test_names_are_matched_loosely_but_never_guessed():

@@ -89,7 +89,7 @@ def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None
     kept = _complete_rows([formula.response, *variables], data, also, present)
     factors = {each: _factor(each, data, kept) for each in variables if each.is_factor}
     coding = code_terms(formula.terms, {each: factor.levels for each, factor in factors.items()})
-    values = {each: factors[each].codes if each.is_factor else _numbers(each, data, kept) for each in variables}
+    values = {each: factors[each].codes if each.is_factor else _predictor(each, data, kept) for each in variables}
     response, response_levels = _response(formula.response, data, kept)
     labels = {column: label for each in variables for column, label in each.columns.items()}
     as_factors = {each.expression.name: factor for each, factor in factors.items()}
@@ -165,6 +165,15 @@ def _numbers(variable: Variable, data: DataTable, kept: Mask) -> Array:
             "Use a function that is defined there, or correct the row."
         )
     return values
+
+
+def _predictor(variable: Variable, data: DataTable, kept: Mask) -> Array:
+    try:
+        return _numbers(variable, data, kept)
+    except UserError as error:
+        if variable.expression.head != "symbol":
+            raise
+        raise UserError(f"{error.message} If the values are labels, write C({variable.name}).") from None
 
 
 def _response(variable: Variable, data: DataTable, kept: Mask) -> tuple[Array, tuple[str, ...]]:

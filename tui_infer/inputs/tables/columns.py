@@ -17,6 +17,7 @@ from tui_infer.inputs.tables.grid import Cells, Places
 
 # Sums of money, accountants' negatives, detection limits and infinities: meant as numbers, so never levels.
 _NEARLY_A_NUMBER = re.compile(r"-?[$£€(<>]? ?-?\d[\d.,]* ?[$£€)-]?|[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+_CODE = re.compile(r".?|(?:(.)\1)+|\S*\d\S*")
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ class Column:
         texts, codes = self._distinct
         if not all(text in MISSING or is_number(text) for text in texts):
             levels = sorted(set(texts) - MISSING)
+            self._refuse_respelt(levels)
             return _recoded(codes, texts, levels, levels)
+        self.numbers()  # refuses what is ambiguous or too large
         # Decimals, because long identifiers are not distinct as floats.
         exact = [Decimal(spelt) if spelt else None for spelt in self._numerals()]
         values = sorted({value for value in exact if value is not None})
@@ -130,6 +133,20 @@ class Column:
         if self._marks.seen == {"."} or ("." in text and "," not in self._marks.seen):
             return point
         raise ambiguous(text, where)
+
+    def _refuse_respelt(self, levels: list[str]) -> None:
+        """One word in two spellings would split a group in two. Codes such as A and a, or AA and Aa, are distinct."""
+        seen: dict[str, str] = {}
+        for level in levels:
+            word = plain(level).casefold().rstrip(".")
+            if seen.setdefault(word, level) != level and not _CODE.fullmatch(word):
+                text, _ = self._first([text in (level, seen[word]) for text in self._distinct[0]])
+                other = seen[word] if text == level else level
+                _, where = self._first([each == other for each in self._distinct[0]])
+                raise UserError(
+                    f"{quoted(other)}{where} is spelt {quoted(text)} in an earlier row. "
+                    "Spell each level one way, and give different levels different words."
+                )
 
     def _stray(self, flags: list[bool]) -> UserError:
         text, where = self._first(flags)

@@ -13,7 +13,7 @@ from tui_infer.inputs.tables.grid import Cells
 
 Bytes = NDArray[np.uint8]
 
-_BLOCK = 1 << 13
+_BLOCK = 1 << 14
 _MOST_DIGITS = 19  # that fit in 64 bits
 _POWERS = np.array([float(10**power) for power in range(_MOST_DIGITS + 1)])
 _HAS_LONG_FLOATS = np.finfo(np.longdouble).nmant in (63, 112)
@@ -40,14 +40,15 @@ def _divide_out(cells: Cells, mark: str, into: Array) -> Mask:
     width = 8 * min(-(-int(lengths.max(initial=1)) // 8), 3)
     places = np.arange(width, dtype=np.uint8)[:, None]
     letters = np.ascontiguousarray(cells.windows(width).T)
-    letters *= places < np.minimum(lengths, width).astype(np.uint8)
+    letters *= (places < np.minimum(lengths, width).astype(np.uint8)).view(np.uint8)
     digits = letters - np.uint8(ord("0"))
-    is_digit, is_mark, negative = digits < 10, letters == ord(mark or "\n"), letters[0] == ord("-")
-    count, marks = (each.view(np.uint8).sum(axis=0, dtype=np.uint8) for each in (is_digit, is_mark))
+    is_digit, is_mark = (digits < 10).view(np.uint8), (letters == ord(mark or "\n")).view(np.uint8)
+    count, marks = is_digit.sum(axis=0, dtype=np.uint8), is_mark.sum(axis=0, dtype=np.uint8)
+    negative = letters[0] == ord("-")
     read = (count + marks + negative == lengths) & (marks <= 1) & (count > 0) & (count <= _MOST_DIGITS)
     decimals = (lengths - 1 - (is_mark * places).sum(axis=0, dtype=np.uint8)) * marks
     whole, power = _whole_numbers(digits, is_digit), _POWERS.take(decimals, mode="clip")
-    np.divide(whole, power, out=into)
+    np.divide(whole.view(np.int64), power, out=into)  # signed integers convert faster; the long are done again
     long = np.flatnonzero(read & (whole > 2**53))
     if len(long):
         into[long], read[long] = _divide_long(whole[long], power[long])
@@ -55,7 +56,7 @@ def _divide_out(cells: Cells, mark: str, into: Array) -> Mask:
     return read
 
 
-def _whole_numbers(digits: Bytes, is_digit: Mask) -> NDArray[np.uint64]:
+def _whole_numbers(digits: Bytes, is_digit: Bytes) -> NDArray[np.uint64]:
     """The number that each column's digits spell. Neighbours are joined in pairs, in ever wider integers."""
     value, shift = digits * is_digit, is_digit * np.uint8(9) + np.uint8(1)
     for kind in (np.uint8, np.uint16, np.uint32):

@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.tables.columns import Column, Marks, NumberColumn, tidy
-from tui_infer.inputs.tables.grid import UNIT, Cells, Grid
+from tui_infer.inputs.tables.grid import Cells, Grid
 from tui_infer.inputs.tables.limits import MOST_COLUMNS, MOST_ROWS, check_size
 from tui_infer.inputs.tables.table import DataTable
 
@@ -49,6 +49,8 @@ def _column(name: str, given: Any) -> tuple[Column | NumberColumn, int]:
     check_size(len(values), MOST_ROWS, "rows")
     if np.ma.is_masked(given):
         values = np.where(given.mask, np.array(None), values)
+    if values.dtype.kind in "mM":  # dates, which `tolist` would make into counts of nanoseconds
+        values = np.where(np.isnat(values), "", values.astype(str))
     declared = str(getattr(given, "dtype", "")).lower().startswith("categor")
     if values.dtype.kind in "biuf" and not declared:
         return NumberColumn(name, values), len(values)
@@ -56,10 +58,14 @@ def _column(name: str, given: Any) -> tuple[Column | NumberColumn, int]:
 
 
 def _cells(values: Any) -> Cells:
-    return Grid.of_rows([_text(value)] for value in values).cells(0)
+    texts = [value if type(value) is str else _text(value) for value in values.tolist()]
+    lines = "\n".join(texts)
+    if lines.count("\n") >= len(texts):
+        lines = "\n".join(text.replace("\n", " ") for text in texts)
+    return Grid.split(f"{lines}\n".encode(errors="replace"), "\n").cells(0)
 
 
 def _text(value: object) -> str:
     if isinstance(value, bool | np.bool_):  # as in a column of truth values that has no gaps
         return str(int(value))
-    return "" if value is None or str(value) == "NaT" else str(value).replace(UNIT, " ")
+    return "" if value is None or str(value) == "NaT" else str(value)

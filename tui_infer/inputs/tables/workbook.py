@@ -16,7 +16,7 @@ from tui_infer.inputs.tables.limits import MOST_BYTES, MOST_SHEET_CELLS, check_s
 from tui_infer.inputs.tables.table import DataTable, find_name
 
 _BLOCK = 1 << 22
-_CELL = re.compile(rb"<(?:\w+:)?c(?:\s[^>]*)?(?<!/)>")  # one that is not empty
+_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
 _PLACE = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)??r\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^>]*(?<!/)>""")
 _ROW = re.compile(rb"""<(?:\w+:)?row\s(?:[^>]*?\s)??r\s*=\s*["'](\d{1,12})["']""")
 _SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,12})<""")
@@ -85,10 +85,10 @@ def _check_sheet(part: IO[bytes], lengths: list[int]) -> None:
         places = _PLACE.findall(block)
         height = max([height, *map(int, {row for _, row in places})])
         width = max([width, *map(_column_number, {column for column, _ in places})])
-        if len(places) < block.count(b"c>"):  # some cells do not say where they are
+        if len(places) < block.count(b"</c>") + block.count(b":c>"):  # some cells do not say where they are
             rows = block.split(b"row>")
             height = max([height + len(rows), *map(int, _ROW.findall(block))])
-            width = max(width, *(len(_CELL.findall(row)) + row.count(b"/>") for row in rows))
+            width = max(width, *(len(_CELL.findall(row)) for row in rows))
         text += sum(lengths[index] for index in map(int, _SHARED.findall(block)) if index < len(lengths))
         check_size(height * width, MOST_SHEET_CELLS, "cells between a sheet's first and its farthest")
         check_size(text, MOST_BYTES, "bytes of text in a sheet")
