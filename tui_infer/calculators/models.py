@@ -20,6 +20,7 @@ FIX = Assignments("fix", "parameters that are known, as scale=1", optional=True)
 SCALE = Select("scale", "the scale on which Wald's method works", options=tuple(SCALES), default="natural")
 
 MOST_PARAMETERS = 12
+_LARGEST = 1e120  # an information is of the order of its square
 _CAPITALISED = ("f", "cauchy", "weibull", "bernoulli", "poisson")
 _ABOVE_ZERO = ("gamma", "chi2", "f", "weibull", "lognormal")  # at 0 their densities are 0 or infinite
 
@@ -28,6 +29,7 @@ def read_model(y: Array, family: str | None, logpdf: str | None, start: Values |
     """The model that the four fields describe, having checked that it can give rise to `y`."""
     if family and logpdf:
         raise UserError("give a family or a log density, not both: clear one of them.", "logpdf")
+    _check_size(float(np.abs(y).max()), "the largest value", "y")
     if logpdf:
         return typed_model(logpdf, start or {}, y, fix)
     if not family:
@@ -58,6 +60,8 @@ def family_model(name: str, fix: Values) -> Model:
 def check_family_values(name: str, values: Values, field: str) -> None:
     """Refuse values, for some or all of a family's parameters, that it does not allow."""
     FAMILIES[name].checked({**_allowed(name), **values}, field)
+    for each, value in values.items():
+        _check_size(value, each, field)
 
 
 def check_values(model: Model, values: Values, field: str) -> None:
@@ -114,6 +118,11 @@ def typed_model(logpdf: str, start: Values, y: Array, fix: Values | None = None)
 
     _check_start(log_density(y, list(np.array(list(start.values()), dtype=float))), y)
     return Typed(log_density, derivatives, start, y)
+
+
+def _check_size(value: float, subject: str, field: str) -> None:
+    if value and not 1 / _LARGEST <= abs(value) <= _LARGEST:
+        raise UserError(f"{subject} is of size {abs(value):.3g}: use units that put it from 1e-120 to 1e120.", field)
 
 
 def _allowed(name: str) -> dict[str, float]:

@@ -9,7 +9,16 @@ import numpy as np
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.elementary import given
 from tui_infer.calculators.fitting.pictures import METHODS
-from tui_infer.calculators.models import FIX, SCALE, Values, check_scale, check_values, family_model, title
+from tui_infer.calculators.models import (
+    FIX,
+    SCALE,
+    Values,
+    check_family_values,
+    check_scale,
+    check_values,
+    family_model,
+    title,
+)
 from tui_infer.core.distributions import FAMILIES
 from tui_infer.core.likelihood import SCALES, Model, Replicates, cut_off, replicate
 from tui_infer.errors import UserError
@@ -67,7 +76,7 @@ def _model(family: str, truth: Values, fix: Values) -> Model:
     check_values(model, truth, "truth")
     if missing := [name for name in model.names if name not in truth]:
         raise UserError(f"give {missing[0]} a true value here, or a known one in fix.", "truth")
-    FAMILIES[family].checked({**truth, **fix}, "truth")
+    check_family_values(family, {**truth, **fix}, "truth")
     for name, value in truth.items():
         if value in model.domains[model.index(name)]:
             raise UserError(f"with {name} at {given(value)} every sample is the same: give a value inside.", "truth")
@@ -79,12 +88,14 @@ class _Tally:
     cut: float
     done: int = 0
     on_bound: int = 0
+    failed: int = 0
     covered: dict[str, int] = field(default_factory=lambda: dict.fromkeys(METHODS, 0))
     undefined: dict[str, int] = field(default_factory=lambda: dict.fromkeys(METHODS, 0))
 
     def add(self, chunk: Replicates) -> None:
         self.done += chunk.estimate.size
         self.on_bound += chunk.on_bound
+        self.failed += chunk.failed
         for method, statistic in chunk.statistics.items():
             self.covered[method] += int(np.count_nonzero(statistic <= self.cut))
             self.undefined[method] += int(np.count_nonzero(np.isnan(statistic)))
@@ -102,7 +113,7 @@ def _report(tally: _Tally, setting: str, subject: str, level: float, scale: str,
         f"{setting}, the {percent(level)} intervals covered {subject} this often: {shares}.",
         values={"reps": tally.done},
         tables={"coverage": rows},
-        warnings=_warnings(tally, regular),
+        warnings=list(_warnings(tally, regular)),
         labels={
             "reps": "",
             "coverage/coverage": "covered",
@@ -116,19 +127,22 @@ def _report(tally: _Tally, setting: str, subject: str, level: float, scale: str,
     )
 
 
-def _warnings(tally: _Tally, regular: bool) -> list[Notice]:
+def _warnings(tally: _Tally, regular: bool) -> Iterator[Notice]:
     if not regular:
+        message = "so there is no Wald or score interval, and the χ²₁ cut-off is wrong."
+        yield Notice(code="non-regular", message=f"The support moves with a parameter, {message}")
+    elif tally.on_bound:
         message = (
-            "The support moves with a parameter, so there is no Wald or score interval, and the χ²₁ cut-off is wrong."
+            f"In {plural(tally.on_bound, 'sample')} an estimate was at the end of its range, or infinite. An interval"
+            " that does not exist counts as a miss."
         )
-        return [Notice(code="non-regular", message=message)]
-    if not tally.on_bound:
-        return []
-    message = (
-        f"In {plural(tally.on_bound, 'sample')} an estimate was at the end of its range, or infinite. An interval that"
-        " does not exist counts as a miss."
-    )
-    return [Notice(code="boundary", message=message)]
+        yield Notice(code="boundary", message=message)
+    if tally.failed:
+        message = (
+            f"{plural(tally.failed, 'sample')} could not be fitted, as when a value is rounded to the end of the"
+            f" support. Each counts as a miss, so coverage may be up to {percent(tally.failed / tally.done, 2)} higher."
+        )
+        yield Notice(code="not-converged", message=message)
 
 
 def _plot(rows: dict[str, dict[str, float]], level: float) -> Plot:

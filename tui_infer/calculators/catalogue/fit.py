@@ -151,6 +151,8 @@ def _tests(found: Findings, null: Values) -> Table:
     tests = Hypothesis(found.fit, null, SCALES[found.scale])
     wald = math.nan if any(map(found.se_means_nothing, null)) else tests.wald
     statistics = {"wald": wald, "wald_null": tests.wald_null, "score": tests.score, "likelihood": tests.likelihood}
+    if math.isinf(found.fit.loglik):
+        statistics = dict.fromkeys(statistics, math.nan)
     return {row: {"statistic": float(w), "p_value": float(tests.p_value(w))} for row, w in statistics.items()}
 
 
@@ -175,8 +177,8 @@ def _summary(found: Findings, family: str | None) -> str:
 def _verdict(tests: Table | None, null: Values) -> str:
     if not tests or math.isnan(p_value := tests["likelihood"]["p_value"]):
         return ""
-    size = "< 1e-300" if p_value < 1e-300 else f"= {number(p_value, 2)}"
-    return f" The likelihood ratio test of {_stated(null)} gives p {size}."
+    size = "below 1e-300" if p_value < 1e-300 else f"of {number(p_value, 2)}"
+    return f" The likelihood ratio test of {_stated(null)} gives a p-value {size}."
 
 
 def _stated(null: Values) -> str:

@@ -37,7 +37,7 @@ class Findings:
         return number(self.estimate(name), within=self.width(name))
 
     def set_text(self, name: str) -> str:
-        return " and ".join(interval(*piece) for piece in self.sets[name])
+        return " and from ".join(interval(*piece) for piece in self.sets[name])
 
     def se_means_nothing(self, name: str) -> bool:
         """Whether the curvature has vanished at the maximum, or blown up as another parameter reached a bound."""

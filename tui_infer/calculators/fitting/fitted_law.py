@@ -29,7 +29,9 @@ def law_plots(fit: Fit) -> Iterator[Plot]:
         yield Plot(marks, x="y", y="probability", caption=_gap(fit, y) + beyond)
         return
     bins = np.linspace(low, high, int(np.clip(2 * y.size ** (1 / 3), 6, 30)) + 1)
-    x = np.linspace(low, high, 401)[1:-1]
+    margin = (high - low) / 10 if law and not fit.model.discrete else 0
+    least, greatest = law.support() if law else (low, high)
+    x = np.linspace(max(low - margin, least), min(high + margin, greatest), 401)[1:-1]
     if fit.model.discrete:
         x, bins = x.round(), np.unique(bins.round()) - 0.5
         bins[-1] += 1

@@ -36,8 +36,9 @@ def _window(found: Findings, name: str, scale: Scale, margin: float) -> tuple[fl
     fit, chart = found.fit, chart_of(found.fit, name)
     modes = [mode.estimate[name] for mode in fit.modes if mode.loglik > fit.loglik - _VISIBLE]
     lower, upper = found.limits(name)
-    wald = found.intervals["wald"] if name == found.interest else ()
-    nearby = [end for end in wald if lower / 3 < end < 3 * upper or chart.linear]
+    others = np.ravel(list(found.intervals.values())) if name == found.interest else ()
+    reach = upper - lower
+    nearby = [end for end in others if max(lower - reach, -np.inf if chart.linear else lower / 3) < end < upper + reach]
     distances = chart.distance(np.array([found.estimate(name), *np.ravel(found.sets[name]), *modes, *nearby]))
     distances = distances[np.isfinite(distances)]
     if not (found.sets[name] and distances.size):

@@ -96,8 +96,10 @@ class _Party:
         moved = self._search_line(theta, chart, step, trying)
         if moved.all():
             return
-        arrived = ~moved & ~escaping & (settled | (concave & (gain < _SETTLED_IN_NOISE)))
-        polished = arrived & (gain < _SETTLED_IN_NOISE)  # so near that one more step needs no checking
+        arrived = ~moved & ~escaping & (settled | (trying & (gain < _SETTLED_IN_NOISE)))
+        polished = (
+            arrived & concave & ~flat.any(axis=1) & (gain < _SETTLED_IN_NOISE)
+        )  # so near that one more step needs no checking
         self._summits.theta[self.going[polished, None], self._free] = chart.move(step)[polished]
         self._summits.loglik[self.going[polished]] += gain[polished] / 2
         self._summits.converged[self.going] = arrived | escaping

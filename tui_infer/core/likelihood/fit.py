@@ -88,10 +88,11 @@ class Fit:
 
     @cached_property
     def sandwich_se(self) -> dict[str, Array]:
-        """Standard errors that hold, in large samples, even if the model is wrong."""
+        """Standard errors that hold in large samples even if the model is wrong. They need n above p."""
         scores = np.where(self.interior[..., None, :], self.likelihood.unit_scores(**self.point), 0)
         variances = diagonal(sandwich(np.nan_to_num(self.covariance), scores))
-        return self._named(np.where(np.isnan(diagonal(self.covariance)), np.nan, np.sqrt(variances)))
+        lacking = np.isnan(diagonal(self.covariance)) | (self.likelihood.n <= len(self.model.names))
+        return self._named(np.where(lacking, np.nan, np.sqrt(variances)))
 
     @cached_property
     @np.errstate(all="ignore")

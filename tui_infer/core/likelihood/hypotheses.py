@@ -58,7 +58,11 @@ class Hypothesis:
     @np.errstate(all="ignore")
     def likelihood(self) -> Array:
         """W_L, twice the fall in the profile log likelihood."""
-        found = self.fit.converged & (self.null_fit.converged | np.isneginf(self.null_fit.loglik))
+        found = (
+            self.fit.converged
+            & np.isfinite(self.fit.loglik)
+            & (self.null_fit.converged | np.isneginf(self.null_fit.loglik))
+        )
         return np.where(found, np.maximum(2 * (self.fit.loglik - self.null_fit.loglik), 0), np.nan)[()]
 
     def p_value(self, statistic: ArrayLike) -> Array:

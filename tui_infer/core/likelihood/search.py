@@ -9,7 +9,8 @@ from tui_infer.core.likelihood.function import Likelihood
 
 _RIVAL = 2.0  # a start this far below a maximum is unlikely to lead to a higher one
 _TIE, _UNFINISHED = 1e-9, 1e-6  # the second is the lead that a climb needs to count if it did not converge
-_NEARLY_ZERO, _NEARLY_INFINITE = 1e-100, 1e30
+_OFF_PARABOLA = 0.15
+_NEARLY_ZERO, _NEARLY_INFINITE = 1e-140, 1e30
 
 
 @np.errstate(all="ignore")
@@ -52,15 +53,14 @@ def _on_bounds(likelihood: Likelihood, start: Array, rows: Integers, free: Integ
     summits = Summits.at(start, np.zeros(len(start)))
     if exact.any():
         summits.converged, summits.edge = exact, np.where(np.isnan(start) & exact[:, None], np.nan, edge)
-        inward = np.maximum(np.abs(np.spacing(start)), _NEARLY_ZERO)
+        inward = np.where(start == 0, _NEARLY_ZERO, np.abs(np.spacing(start)))
         inside = np.where(np.isinf(start), np.sign(start) * _NEARLY_INFINITE, start - edge * inward)
         summits.theta[exact] = np.nan_to_num(inside[exact], nan=1.0)
-        loglik = likelihood.log_at(summits.theta[exact], rows[exact])
+        on_bound = likelihood.log_at(np.where(np.isfinite(start), start, summits.theta)[exact], rows[exact])
         if not likelihood.model.discrete:  # a density with no value on the bound has become a spike
             possible = ~((start < low) | (start > high))[exact].any(axis=1)
-            on_bound = likelihood.log_at(start[exact], rows[exact])
-            loglik = np.where(possible & np.isinf(on_bound), np.inf, on_bound)
-        summits.loglik[exact] = loglik
+            on_bound[possible & (np.isinf(on_bound) | np.isinf(start[exact]).any(axis=1))] = np.inf
+        summits.loglik[exact] = on_bound
     return summits
 
 
@@ -78,13 +78,22 @@ def _explore(
     floor = np.where(reached.converged & ~reached.unbounded & (not every), reached.loglik - _RIVAL, -np.inf)
     owner, which = np.nonzero(heights > floor[:, None])
     if not every and owner.size:
-        halfway = likelihood.log_at((starts[owner, which] + reached.theta[owner]) / 2, rows[owner])
-        apart = (halfway < heights[owner, which]) | np.isinf(floor[owner])
+        rival, height = starts[owner, which], heights[owner, which]
+        apart = np.isinf(floor[owner]) | ~_on_slope(likelihood, rival, height, reached[owner], rows[owner])
         owner, which = owner[apart], which[apart]
     if not owner.size:
         return reached, reached
     reached += ascend(likelihood, starts[owner, which], rows[owner], free)
     return reached[_highest(reached, np.concatenate([each, owner]))], reached
+
+
+def _on_slope(likelihood: Likelihood, start: Array, height: Array, summits: Summits, rows: Integers) -> Mask:
+    """Whether the way from each start to a summit rises much as a parabola would, with no room for another peak."""
+    like = np.ones(len(start), bool)
+    for share in (0.2, 0.55):
+        between = likelihood.log_at(start + share * (summits.theta - start), rows)
+        like &= np.abs((between - height) / (summits.loglik - height) - share * (2 - share)) < _OFF_PARABOLA
+    return like
 
 
 def _highest(summits: Summits, owner: Integers) -> Integers:

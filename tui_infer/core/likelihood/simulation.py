@@ -24,6 +24,7 @@ class Replicates:
     estimate: Array
     statistics: Mapping[str, Array]  # "wald" (at the estimate), "score" and "likelihood"
     on_bound: int  # how many fits had a parameter on a bound, finite or not
+    failed: int  # how many samples could not be fitted, or had a value rounded to the very end of the support
 
 
 def simulate(model: Model, truth: Mapping[str, float], n: int, reps: int, rng: np.random.Generator) -> Array:
@@ -40,5 +41,8 @@ def replicate(
     for done in range(0, reps, chunk):
         fit = maximise(model, simulate(model, truth, n, min(chunk, reps - done), rng))
         tests = Hypothesis(fit, {name: truth[name]}, scale)
-        statistics = {"wald": tests.wald, "score": tests.score, "likelihood": tests.likelihood}
-        yield Replicates(fit.estimate[name], statistics, int(fit.edge.any(axis=-1).sum()))
+        sound = fit.converged & np.isfinite(fit.likelihood.log(**truth))
+        found = {"wald": tests.wald, "score": tests.score, "likelihood": tests.likelihood}
+        statistics = {method: np.where(sound, each, np.nan) for method, each in found.items()}
+        on_bound = sound & fit.edge.any(axis=-1)
+        yield Replicates(fit.estimate[name], statistics, int(on_bound.sum()), int((~sound).sum()))

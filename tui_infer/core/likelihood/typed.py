@@ -14,7 +14,7 @@ _USUAL_BOUNDS = (-1.0, 0.0, 1.0)
 _OUTWARDS = np.pi * 2.0 ** np.arange(-6, 14)  # in the data's range, and unlikely to land on a round number
 _LADDER = 2.0 ** np.arange(-60, 60)
 _SECTIONS = np.linspace(0, 1, 65)
-_VANISHED = 300  # a fall in log density beyond which it is underflow, and not the support, that ends it
+_VANISHED = -300  # a log density so low that it is overflow or underflow, and not the support, that ends it
 _DETOURS = np.array([-4, -2, -1, 1, 2, 4])
 
 
@@ -87,7 +87,7 @@ class _Probe:
         beside = self._data + self._size * np.array([[-1], [1]]) / 1000 / np.pi
         anywhere = np.concatenate([beside, self._beyond], axis=None)
         self._anywhere = anywhere[np.isfinite(log_density(anywhere, list(start)))]  # none is round, as a bound may be
-        self._least = log_density(self._data, list(start)).min()
+        self._at_start = log_density(self._data, list(start))
 
     def usual_bound(self, j: int, direction: int) -> float:
         """The nearest of −1, 0 and 1 in this direction at which the formula ends or has a pole, or else infinity."""
@@ -117,7 +117,8 @@ class _Probe:
             return (bound if bound == float(f"{bound:.4g}") else usual), False
         short = np.array([inside + (self._start[j] - inside) / 1000])
         at_data, far_off = self._at(j, short, self._data), self._at(j, short, self._beyond[:, -1])
-        if at_data.min() < self._least - _VANISHED:
+        lost = ~np.isfinite(self._at(j, np.array([outside]), self._data))
+        if np.any(lost & (at_data < np.minimum(self._at_start, _VANISHED))):
             return usual, False
         # A formula that is still rising far from the data is meant for a support that it does not state.
         return (bound if self._stays(j, inside, outside) else usual), not np.any(far_off > at_data.max() + 3)

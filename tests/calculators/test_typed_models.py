@@ -1,0 +1,123 @@
+"""Typed log densities, against the built-in families and closed forms."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from tui_infer.calculators.models import typed_model
+from tui_infer.core.likelihood import Hypothesis, family, likelihood_set, maximise
+
+CUT = stats.chi2.ppf(0.95, 1)
+DARWIN = np.array([49, -67, 8, 16, 6, 23, 28, 41, 14, 29, 56, 24, 75, 60, -48.0])
+TIMES = np.array([1, 2.9, 1.7, 4.1, 3.3])
+INF = np.inf
+NEGATIVE_BINOMIAL = "lgamma(y + b) - lgamma(b) - lgamma(y + 1) + b*log(b/(a + b)) + y*log(a/(a + b))"
+MIXTURE = "log((1 - w)*dnorm(y) + w*dnorm(y - 2))"
+
+
+def fitted(logpdf, start, y):
+    y = np.asarray(y, dtype=float)
+    return maximise(typed_model(logpdf, start, y), y)
+
+
+@pytest.mark.parametrize(
+    "name, logpdf, y",
+    [
+        ("normal", "-log(2 pi b^2)/2 - (y - a)^2/(2 b^2)", DARWIN * 1e6),
+        ("normal", "-log(2 pi)/2 - log(b) - (y - a)^2/(2 b^2)", DARWIN * 1e-7),
+        ("normal", "-log(2 pi)/2 - log(b) - (y - a)^2/(2 b^2)", DARWIN + 1e7),
+        ("cauchy", "-log(pi b) - log(1 + ((y - a)/b)^2)", DARWIN),
+        ("logistic", "log(exp((y - a)/b)/(b (1 + exp((y - a)/b))^2))", DARWIN),
+        ("gamma", "a*log(b) - lgamma(a) + (a - 1)*log(y) - b*y", TIMES * 1e5),
+        ("weibull", "log(a/b) + (a - 1)*log(y/b) - (y/b)^a", TIMES),
+        ("beta", "(a - 1)*log(y) + (b - 1)*log(1 - y) - lbeta(a, b)", TIMES / 5),
+        ("negative-binomial", NEGATIVE_BINOMIAL, [0, 1, 5, 2, 3, 2]),
+        ("negative-binomial", NEGATIVE_BINOMIAL, [3, 4, 4, 5, 5, 5, 6, 6, 4, 5]),
+    ],
+)
+def test_a_family_typed_out_gives_the_same_from_a_poor_start(name, logpdf, y):
+    typed, known = fitted(logpdf, {"a": 1, "b": 1}, y), maximise(family(name), y)
+    assert (typed.model.domains, typed.model.regular, typed.spiked) == (known.model.domains, True, False)
+    assert typed.loglik == pytest.approx(known.loglik)
+    for ours, theirs in zip("ab", known.model.names, strict=True):
+        results = [
+            [fit.estimate[key], fit.se[key], *np.ravel(likelihood_set(fit, key))]
+            for fit, key in ((typed, ours), (known, theirs))
+        ]
+        assert results[0] == pytest.approx(results[1], rel=1e-5, abs=0, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "logpdf, start, bounds, regular",
+    [
+        (MIXTURE, {"w": 0.5}, [(0, 1)], True),
+        ("log(k - 7) - (k - 7)*y", {"k": 9}, [(7, INF)], True),
+        ("-(y - m)^2/2 + log(sign(m))", {"m": 2}, [(0, INF)], True),
+        ("-log(s) - (y - m)/s - exp(-(y - m)/s)", {"m": 1, "s": 0.1}, [(-INF, INF), (0, INF)], True),
+        ("-log(t) + log(sign(t - y))", {"t": 10}, [(4.1, INF)], False),
+        ("log(r) - r*(y - a) + log(sign(y - a))", {"r": 1, "a": -3}, [(0, INF), (-INF, 1)], False),
+        ("log(k) + k*log(a) - (k + 1)*log(y) + log(sign(y - a))", {"k": 1, "a": 0.5}, [(0, INF), (0, 1)], False),
+        ("-log(s) - (1 + 1/k)*log(1 + k*y/s) + log(sign(y))", {"s": 2, "k": 0.1}, [(0, INF), (-INF, INF)], False),
+    ],
+)
+def test_ranges_are_found_from_the_formula(logpdf, start, bounds, regular):
+    model = typed_model(logpdf, start, TIMES)
+    assert (model.bounds(TIMES), model.regular) == (bounds, regular)
+
+
+def test_a_formula_that_leaves_its_support_unsaid_is_regular():
+    assert typed_model("log((1 + t*y)/2)", {"t": 0}, np.array([-0.5, 0.3, 0.8])).regular
+
+
+@pytest.mark.parametrize(
+    "logpdf, start, y, estimate, limits",
+    [
+        ("y*log(t) - t", 1, [0] * 5, 0, (0, CUT / 10)),
+        ("y*log(t) + (1 - y)*log(1 - t)", 0.5, [1] * 3, 1, (math.exp(-CUT / 6), 1)),
+        ("y*t - log(1 + exp(t))", 0, [1] * 3, INF, (-math.log(math.expm1(CUT / 6)), INF)),
+        ("y*t - exp(t)", 0, [0] * 5, -INF, (-INF, math.log(CUT / 10))),
+        ("-log(t) + log(sign(t - y))", 10, TIMES, 4.1, (4.1, 4.1 * math.exp(CUT / 10))),
+    ],
+)
+def test_estimates_on_a_bound(logpdf, start, y, estimate, limits):
+    fit = fitted(logpdf, {"t": start}, y)
+    assert fit.estimate["t"] == estimate
+    assert likelihood_set(fit, "t") == [pytest.approx(limits)]
+
+
+def test_a_threshold_leaves_the_rate_at_its_limit():
+    fit = fitted("log(r) - r*(y - a) + log(sign(y - a))", {"r": 1, "a": 0}, TIMES)
+    assert fit.estimate == pytest.approx({"r": 1 / (TIMES.mean() - 1), "a": 1})
+
+
+def test_a_start_at_a_minimum_finds_both_modes():
+    fit = fitted("-log(1 + (y - m)^2)", {"m": 0}, [-3, 3])
+    assert sorted(mode.estimate["m"] for mode in fit.modes) == pytest.approx([-(8**0.5), 8**0.5])
+
+
+@pytest.mark.parametrize("y", [DARWIN, DARWIN[1:]])
+def test_the_laplace_law_is_fitted_at_its_corner(y):
+    fit = fitted("-log(2 s) - abs(y - m)/s", {"m": 0, "s": 1}, y)
+    deviation = np.abs(y - np.median(y)).mean()
+    assert fit.estimate == pytest.approx({"m": np.median(y), "s": deviation})
+    assert np.isnan(fit.se["m"]) and not fit.model.regular
+    for limit in likelihood_set(fit, "m")[0]:
+        assert 2 * y.size * math.log(np.abs(y - limit).mean() / deviation) == pytest.approx(CUT)
+
+
+def test_a_normal_mixture_is_fitted_at_a_true_mode():
+    rng = np.random.default_rng(1)
+    first, second = rng.normal(0, 1, 30), rng.normal(20, 2, 20)
+    start = {"w": 0.5, "a": 1, "b": 15, "s": 2, "t": 2}
+    fit = fitted("log((1 - w)*dnorm((y - a)/s)/s + w*dnorm((y - b)/t)/t)", start, [*first, *second])
+    assert list(fit.estimate.values()) == pytest.approx([0.4, first.mean(), second.mean(), first.std(), second.std()])
+
+
+def test_a_weight_on_its_boundary_is_zero_just_when_the_score_there_is_negative():
+    y = np.random.default_rng(1).normal(size=(400, 20))
+    fit = fitted(MIXTURE, {"w": 0.5}, y)
+    falling = np.expm1(2 * y - 2).sum(axis=1) < 0
+    assert np.array_equal(fit.estimate["w"] == 0, falling)
+    assert np.array_equal(Hypothesis(fit, {"w": 0}).likelihood < 1e-10, falling)
