@@ -60,7 +60,7 @@ def _worth_showing(events: list[Event]) -> list[Event]:
             kept.setdefault((event.lesson, event.item), event)
         elif event.kind not in ("setting", "numbers"):
             kept[answer if event.kind == "draft" else index] = event
-    return list(kept.values())
+    return [event for event in kept.values() if event.kind != "draft" or event.text.strip()]
 
 
 def _row(event: Event) -> dict[str, object]:

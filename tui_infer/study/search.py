@@ -19,7 +19,7 @@ def search(query: str, entries: Iterable[tuple[_Item, str, str]]) -> list[_Item]
     for item, title, text in entries:
         elsewhere = [word for word in words if word not in _folded(title)]
         if all(word in _folded(text) for word in elsewhere):
-            found.append((len(elsewhere), item))
+            found.append(((len(elsewhere), not _folded(title).startswith(" ".join(words))), item))
     return [item for _, item in sorted(found, key=lambda each: each[0])]
 
 

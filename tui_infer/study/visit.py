@@ -50,7 +50,8 @@ class Visit:
 
     def go(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.lesson.pages) - 1)
-        self.progress.record("page", self.lesson.id, self.page.id)
+        if next(reversed(self.progress.places.items()), None) != (self.lesson.id, self.page.id):
+            self.progress.record("page", self.lesson.id, self.page.id)
 
     def guess(self, option: int) -> None:
         guess = self.page.guess

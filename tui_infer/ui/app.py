@@ -16,7 +16,6 @@ from tui_infer.course.loader import Course
 from tui_infer.study.progress import Progress
 from tui_infer.ui.frame.canvas import Canvas
 from tui_infer.ui.frame.theme import THEMES
-from tui_infer.ui.frame.view import Pane
 from tui_infer.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class Tutor(App[None], inherit_bindings=False):
         self.shell = Shell(course, progress, ascii, self)
         self.canvas = Canvas()
         self._start = where, name
-        self._editing: tuple[Pane, Editor] | None = None
+        self._editor: Editor | None = None
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -58,18 +57,19 @@ class Tutor(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Each key is finished with before the next is read, so keys that arrive together on a slow link keep order."""
-        editor = self._editing[1] if self._editing else None
-        if isinstance(event, events.Key):
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        pane = self.shell.view.pane
+        editor = self._editor if pane.writing is not None else None
+        if isinstance(event, events.Paste):
+            (editor.write if editor else self.shell.paste)(event.text)
+        else:
             character = (event.character or "") if event.is_printable else ""
             if not self.shell.press(event.key, character) and editor:
                 await editor.press(event.key, character)
-        elif isinstance(event, events.Paste):
-            (editor.write if editor else self.shell.paste)(event.text)
-        else:
-            await super().on_event(event)
-            return
-        if self._editing and self._editing[0].writing is not None:
-            self._editing[0].wrote(self._editing[1].text)
+        if editor:
+            pane.wrote(editor.text)
         await self._paint()
 
     async def _paint(self) -> None:
@@ -78,21 +78,15 @@ class Tutor(App[None], inherit_bindings=False):
             await self._place_editor()
 
     async def _place_editor(self) -> None:
-        pane, place = self.shell.view.pane, self.shell.editor_place
-        if self._editing and (self._editing[0] is not pane or not place):
-            await self._editing[1].remove()
-            self._editing = None
-        if not place:
-            return
-        if not self._editing:
+        """There is one editor, made when it is first wanted and hidden when it is not."""
+        place, text = self.shell.editor_place, self.shell.view.pane.writing
+        if place and not self._editor:
             from tui_infer.ui.frame.editor import Editor
 
-            editor = Editor(pane.writing or "", self.shell.ascii)
-            await self.mount(editor)
-            editor.focus(scroll_visible=False).move_cursor(editor.document.end)
-            self._editing = pane, editor
-        styles = self._editing[1].styles
-        styles.offset, styles.width, styles.height = place[:2], place[2], place[3]
+            self._editor = Editor(self.shell.ascii)
+            await self.mount(self._editor)
+        if self._editor:
+            self._editor.show(text or "", place, self.shell.view.pane)
 
 
 def run_tutor(course: Course, progress: Progress, ascii: bool, where: str, name: str) -> None:

@@ -103,26 +103,27 @@ class Shell:
             self.view.pane.acted()
 
     def frame(self, columns: int, rows: int) -> list[Line]:
-        paper = Paper(min(max(columns - 2 * _MARGIN, 10), _WIDEST), self.ascii)
-        margin = max((columns - paper.width) // 2, 0)
         height = max(rows - _FRAME_ROWS, 1)
         editor = max(height // 2 - 1, 1) if self.view.pane.writing is not None else 0
-        room = Room(paper, max(height - editor - bool(editor), 1))
+        widest = Paper(min(max(columns - 2 * _MARGIN, 10), _WIDEST), self.ascii)
+        room = Room(widest, max(height - editor - bool(editor), 1))
         self._lay_out(room)
-        indent = 0 if self._body.wide else (paper.width - room.prose.width) // 2
-        shown = self._body.lines[self.view.top : self.view.top + room.height]
-        lines: list[Line] = [[Span(" " * indent), *line] for line in shown]
-        lines += [()] * (room.height - len(lines)) + [self._rule(paper)]
-        self.editor_place = (margin + indent, room.height + 3, room.prose.width, editor) if editor else None
+        paper = room.paper if self._body.wide else room.prose
+        margin = max((columns - paper.width) // 2, 0)
+        lines = [*self._header(paper), *self._in_view(paper), self._rule(paper)]
+        self.editor_place = (margin, len(lines), paper.width, editor) if editor else None
         if editor:
-            lines += [()] * editor + [spread((), (), paper, ruled=True)]
+            lines += [*[()] * editor, spread((), (), paper, ruled=True)]
+        return [spelt([Span(" " * margin), *line], paper) for line in [*lines, footer(self._keys(), paper)]]
+
+    def _in_view(self, paper: Paper) -> list[Line]:
+        """The body as far as it is scrolled, with any message over its last rows."""
         if news := self.progress.news():
             self.say(news, "warning")
-        if self._notice.text:
-            notice = [(), *paper.wrap([self._notice])][-room.height :]
-            lines[room.height - len(notice) : room.height] = notice
-        lines = [*self._header(paper), *lines, footer(self._keys(), paper)]
-        return [spelt([Span(" " * margin), *line], paper) for line in lines]
+        notice: list[Line] = [(), *paper.wrap([self._notice])][-self._height :] if self._notice.text else []
+        rows = self._height - len(notice)
+        shown = self._body.lines[self.view.top : self.view.top + rows]
+        return [*shown, *[()] * (rows - len(shown)), *notice]
 
     def _lay_out(self, room: Room) -> None:
         view = self.view

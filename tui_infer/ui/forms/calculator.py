@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 _PLOT_ROWS = 15
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 3, 20
-_LONGEST_COMMAND = 400
+_SHORTER = {"change": "step", "next field": "field", "next plot": "plot"}  # this footer is crowded
+_LONGEST_VALUE = 200
 _MOST_OFFERS = 40
 
 
@@ -43,13 +45,13 @@ class CalculatorView(View):
         bench.collect()
         paper = columns[0] if columns else room.prose
         form = [(), *bench.form.lines(paper), *self._advice(paper)]
-        result = stacked(form, bench.summary(paper), bench.figures(paper))
+        result = stacked([*form, *self._command(paper)], bench.summary(paper), bench.figures(paper))
         plot = [] if columns else [*bench.plot(paper, min(_PLOT_ROWS, room.height)), *bench.caption(paper)]
         method = prose(f"**Method.** {self.calculator.notes}", paper)
-        lines = stacked(result, self._command(paper), plot, method)
+        lines = stacked(result, plot, method)
         if columns:
             lines = beside(lines, [(), *bench.plots(columns[1], room.height - 1)], paper.width)
-        stop = len(stacked(result, self._command(paper))) + 1 if plot else 0
+        stop = len(result) + 1 if plot else 0
         focus = range(stop, stop + len(plot)) if self._turned else range(len(form))
         self._turned = False
         return Body(lines, focus, stop, bench.status(), wide=bool(columns))
@@ -59,7 +61,7 @@ class CalculatorView(View):
         cleared = all(form.given[field.name] == field.start for field in self.calculator.fields)
         refill = ("example", "fill in the worked example") if cleared else ("clear", "clear the form")
         return [
-            *(key._replace(label="field") if key.names == "tab" else key for key in self.bench.bindings()),
+            *(key._replace(label=_SHORTER.get(key.label, key.label)) for key in self.bench.bindings()),
             Key("enter", lambda: form.move(1)),
             Key("ctrl+r", lambda: self._refill(example=cleared), *refill),
         ]
@@ -71,7 +73,7 @@ class CalculatorView(View):
         ]
         if lesson := self.shell.course.by_id.get(self.calculator.lesson):
             keys.append(Key("ctrl+l", lambda: self.shell.open.lesson(lesson), "lesson", f"learn why: {lesson.title}"))
-        return [*keys, *super().moves()]
+        return [*super().moves(), *keys]
 
     def edit(self, key: str, character: str) -> bool:
         self._turned = key == "ctrl+f"
@@ -106,12 +108,17 @@ class CalculatorView(View):
         return lines
 
     def _command(self, paper: Paper) -> list[Line]:
-        command = self.calculator.command(self.bench.form.given)
-        if len(command) > _LONGEST_COMMAND or "\n" in command:  # on screen, its lines would run together
-            return [
-                cut([Span("$ ", "faint"), Span(command.partition("\n")[0][:200] + " …", "code")], paper, paper.width)
-            ]
-        return paper.say(command, "code", "$ ")
+        """Broken between options, as a shell takes it. A long value is cut short here, but not in a copy."""
+        given = {name: text[:_LONGEST_VALUE] for name, text in self.bench.form.given.items()}
+        words = [shlex.quote(word) for word in shlex.split(self.calculator.command(given))]
+        rows = ["$ " + " ".join(words[:3])]
+        for flag, value in zip(words[3::2], words[4::2], strict=True):
+            option = f"{flag} {value.splitlines()[0]} …" if "\n" in value else f"{flag} {value}"
+            if width(paper.spell(f"{rows[-1]} {option} \\")) <= paper.width:
+                rows[-1] += f" {option}"
+            else:
+                rows[-1:] = [rows[-1] + " \\", f"    {option}"]
+        return [cut([Span(row, "code")], paper, paper.width) for row in rows]
 
     def _result_text(self, plot_height: int) -> str:
         self.bench.collect()

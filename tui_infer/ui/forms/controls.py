@@ -31,6 +31,11 @@ class Control:
     def text(self) -> str:
         return self.entry.text
 
+    @property
+    def completion(self) -> str:
+        """What would finish the word being typed."""
+        return ""
+
     def focus(self) -> None:
         self.entry.set(self.text, selected=True)
 
@@ -58,10 +63,8 @@ class Control:
     def box(self, paper: Paper, focused: bool) -> Line:
         least = _NUMBER_WIDTH if isinstance(self.field, Real) else _TEXT_WIDTH
         most = max(paper.width - width(paper.spell(self.label)) - 5, least)
-        return self.entry.box(paper, least, most, focused, self._ghost(focused))
-
-    def _ghost(self, focused: bool) -> str:
-        return "" if self.text else self.field.start
+        ghost = self.field.start if not self.text else self.completion if focused else ""
+        return self.entry.box(paper, least, most, focused, ghost)
 
 
 class Switch(Control):
@@ -104,17 +107,18 @@ class Source(Control):
         return self._completions
 
     def edit(self, key: str, character: str) -> bool:
-        if key == "right" and (ghost := self._ghost(focused=True)):
-            self.entry.insert(ghost)
+        if key in ("right", "tab") and self.completion:
+            self.entry.insert(self.completion)
         elif not super().edit(key, character):
             return False
         self._completions = _completions(self.text)
         return True
 
-    def _ghost(self, focused: bool) -> str:
-        at_end = self.text and self.entry.cursor == len(self.text) and not self.entry.selected
-        first = next((each for each in self._completions if each.startswith(self.text)), "")
-        return first[len(self.text) :] if focused and at_end else super()._ghost(focused)
+    @property
+    def completion(self) -> str:
+        if not self.text or self.entry.cursor < len(self.text) or self.entry.selected:
+            return ""
+        return min((each for each in self._completions if each.startswith(self.text)), default="")[len(self.text) :]
 
 
 def control(field: Field, text: str) -> Control:

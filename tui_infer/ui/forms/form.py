@@ -16,15 +16,10 @@ _GAP = Span("   ")
 
 class Form:
     def __init__(self, fields: Sequence[Field], given: Mapping[str, str]) -> None:
-        self._fields = fields
         self.data: DataTable | None = None
         self.error: UserError | None = None
-        self.fill(given)
-
-    def fill(self, given: Mapping[str, str]) -> None:
-        """Start again from these values and the defaults."""
-        self.controls = [_control(field, given.get(field.name, field.start)) for field in self._fields]
-        self._at = next((index for index, field in enumerate(self._fields) if field.name in given), 0)
+        self.controls = [_control(field, given.get(field.name, field.start)) for field in fields]
+        self._at = next((index for index, field in enumerate(fields) if field.name in given), 0)
         if self.focused:
             self.focused.focus()
 
@@ -53,6 +48,8 @@ class Form:
 
     def bindings(self) -> list[Key]:
         keys = []
+        if self.focused and self.focused.completion:
+            keys.append(Key("tab right", lambda: None, "complete", "complete the name"))
         if self.focused and self.focused.stepped(1, self.data) is not None:
             keys += arrows(self._step, "change", "step this field's value, or type a new one")
         if len(self.controls) > 1 or isinstance(self.focused, GridControl):
@@ -87,7 +84,7 @@ class Form:
             flowing = not isinstance(each, GridControl)
             if at_fault:
                 blamed = len(lines), each.label
-        if self.error:
+        if self.error and not (self.focused and self.focused.completion):
             row, label = blamed or (len(lines), self.error.field)
             lines[row:row] = paper.say(
                 f"{label}: {self.error.message}" if label else self.error.message, "warning", "✗ "

@@ -20,10 +20,23 @@ class Editor(TextArea):
     }
     """
 
-    def __init__(self, text: str, ascii: bool) -> None:
-        super().__init__(text, highlight_cursor_line=False)
+    def __init__(self, ascii: bool) -> None:
+        super().__init__(highlight_cursor_line=False)
         self.cursor_blink = self.match_cursor_bracket = False
         self._ascii = ascii
+        self._owner: object = None
+
+    def show(self, text: str, place: tuple[int, int, int, int] | None, owner: object) -> None:
+        """Stand at a column and row with a width and height, or hide. A new `owner` starts with nothing to undo."""
+        self.display = place is not None
+        if place is None:
+            return
+        self.styles.offset, self.styles.width, self.styles.height = place[:2], place[2], place[3]
+        if owner is not self._owner:
+            self._owner = owner
+            self.load_text(text)
+            self.move_cursor(self.document.end)
+        self.focus(scroll_visible=False)
 
     def write(self, text: str) -> None:
         clean = "\n".join(map(printable, f"{text} ".splitlines()))[:-1]

@@ -33,15 +33,15 @@ def working(keys: Sequence[Key], typing: bool, writing: bool) -> list[Key]:
 def footer(keys: Sequence[Key], paper: Paper) -> Line:
     """Keys are dropped from the end until the rest fit, but never the way out or the way to help."""
     shown = [(_names(key, paper)[0].replace("ctrl+", "^"), key.label) for key in keys if key.label]
-    while True:
-        spans = [
-            span for name, label in shown for span in (Span(name, ACCENT), Span(f" {label}" + " " * _GAP, "faint"))
-        ]
-        line = spelt(spans, paper)
-        spare = [each for each in shown if each[0] not in _ALWAYS_SHOWN]
-        if line_width(line) - _GAP <= paper.width or not spare:
-            return line
-        shown.remove(spare[-1])
+
+    def laid_out(gap: int) -> Line:
+        pairs = ((Span(" " * gap), Span(name, ACCENT), Span(f" {label}", "faint")) for name, label in shown)
+        return spelt([span for pair in pairs for span in pair][1:], paper)
+
+    spare = [each for each in shown if each[0] not in _ALWAYS_SHOWN]
+    while spare and line_width(laid_out(_GAP - 1)) > paper.width:
+        shown.remove(spare.pop())
+    return laid_out(_GAP if line_width(laid_out(_GAP)) <= paper.width else _GAP - 1)
 
 
 class Help(View):

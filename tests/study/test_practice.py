@@ -1,0 +1,88 @@
+from support.study import SUMS
+from tui_infer.course.answers import Verdict
+from tui_infer.study.search import search
+from tui_infer.study.visit import Visit
+
+
+def test_reopening_shows_the_same_numbers_answer_and_mark(learner):
+    before = learner.practice("add")
+    before.hint()
+    before.submit("1.234")
+    learner.restart()
+    after = learner.practice("add")
+    assert (after.question.prompt, after.round.text, after.round.hints) == (before.question.prompt, "1.234", 1)
+    assert after.mark.verdict is Verdict.WRONG
+
+
+def test_an_unreadable_or_repeated_answer_costs_no_attempt(learner):
+    practice = learner.practice("add")
+    practice.submit("1 +")
+    assert (practice.mark.verdict, practice.round.attempts) == (Verdict.UNMARKED, [])
+    practice.submit("1.234")
+    practice.submit("1.234")
+    assert len(practice.round.attempts) == 1
+
+
+def test_after_its_solution_an_exercise_returns_with_new_numbers(learner):
+    before = learner.practice("add")
+    before.show_solution()
+    after = learner.practice("add")
+    assert after.question.prompt != before.question.prompt
+    assert not after.round.finished
+
+
+def test_steps_share_their_numbers_and_carry_an_answer_forward(learner):
+    second, first = learner.practice("second"), learner.practice("first")
+    assert second.question.answer == 2 * first.question.answer
+    first.submit("451")
+    second.submit("902")
+    assert (first.round.solved, second.round.solved) == (False, True)
+    second.renew()
+    assert learner.practice("first").round.seed == second.round.seed != first.round.seed
+
+
+def test_solid_means_solved_at_once_and_unaided_last_time(learner):
+    practice, history = learner.practice("add"), learner.progress.history("sums", "add")
+    practice.hint()
+    practice.submit(practice.question.model_answer())
+    assert history.strength == "shaky"
+    practice.renew()
+    practice.submit(practice.question.model_answer())
+    practice.show_solution()
+    assert history.strength == "solid"
+
+
+def test_prose_is_graded_by_its_ticks_and_kept_for_rewriting(learner):
+    practice = learner.practice("explain")
+    practice.submit("Because.")
+    grades = []
+    for ticks in ([False, False], [True, False], [True, True]):
+        practice.assess(ticks)
+        grades.append(practice.round.grade)
+    assert grades == ["missed", "helped", "solved"]
+    practice.renew()
+    assert (practice.round.text, practice.round.finished) == ("Because.", False)
+
+
+def test_continue_goes_to_the_open_lesson_and_then_the_next(learner):
+    progress, course = learner.progress, learner.course
+    visit = Visit(progress, course, course.lesson("products"))
+    assert progress.next_lesson(course).id == "products"
+    visit.go(1)
+    assert progress.next_lesson(course).id == "sums"
+
+
+def test_progress_outlasts_a_change_to_the_lesson(learner):
+    learner.practice("pick").submit("b")
+    (learner.folder / "sums.md").write_text(SUMS.replace("## Pick\n@exercise pick\n", ""), "utf-8")
+    learner.restart()
+    sums = learner.course.lesson("sums")
+    assert (learner.progress.place(sums), learner.progress.standing(sums).solid) == (0, 0)
+    (learner.folder / "sums.md").write_text(SUMS, "utf-8")
+    learner.restart()
+    assert learner.practice("pick").round.solved
+
+
+def test_search_spells_out_symbols_and_puts_titles_first():
+    entries = [(1, "Mean", "of θ"), (2, "About θ", ""), (3, "θ itself", ""), (4, "Other", "")]
+    assert search("THETA", entries) == [3, 2, 1]

@@ -1,0 +1,44 @@
+from support.study import DAY, MINUTE
+from tui_infer.study.review import Review, due_now, outlook
+
+
+def solve(practice):
+    practice.submit(practice.question.model_answer())
+
+
+def due(learner):
+    return [each.page.activity for each in due_now(learner.progress, learner.course)]
+
+
+def test_a_missed_exercise_comes_back_before_a_solved_one(learner):
+    solve(learner.practice("add"))
+    learner.practice("pick").submit("a")
+    assert outlook(learner.progress, learner.course).endswith("comes back in 10 minutes.")
+    learner.clock.now += 11 * MINUTE
+    assert due(learner) == ["pick"]
+    learner.clock.now += 5 * DAY
+    assert due(learner) == ["pick", "add"]
+
+
+def test_review_mixes_lessons_and_brings_a_problems_earlier_steps(learner):
+    for exercise, lesson in [("add", "sums"), ("second", "sums"), ("first", "sums"), ("times", "products")]:
+        learner.practice(exercise, lesson).show_solution()
+        learner.clock.now += 1
+    learner.clock.now += DAY
+    review = Review(learner.progress, learner.course)
+    assert [page.activity for _, page in review.queue] == ["add", "times", "first", "second"]
+    review.go(2)
+    first = review.practice()
+    review.go(3)
+    assert review.practice().question.answer == 2 * first.question.answer
+
+
+def test_review_has_fresh_numbers_and_leaves_the_lessons_page_as_it_was(learner):
+    before = learner.practice("add")
+    before.submit("1.234")
+    learner.clock.now += DAY
+    again = Review(learner.progress, learner.course).practice()
+    assert again.question.prompt != before.question.prompt
+    solve(again)
+    assert due(learner) == []
+    assert learner.practice("add").round.text == "1.234"

@@ -1,0 +1,91 @@
+import os
+
+import pytest
+
+from support.screens import tutor
+from tui_infer.course.loader import load_course
+from tui_infer.ui.frame.entry import Entry
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(learner, monkeypatch):
+    monkeypatch.chdir(learner.folder)
+
+
+async def test_from_the_example_to_ones_own_numbers_and_back_again(learner):
+    learner.course = load_course()
+    async with tutor(learner) as screen:
+        await screen.press("k", *"normal-mean", "enter")
+        await screen.shows("10 rows and 4 columns", "0.7001 to 2.46", "$ tui-infer calc normal-mean --data sleep")
+        await screen.press("ctrl+r", "tab", *"1 2 6")
+        await screen.shows("3 observations is 3", "--y '1 2 6'")
+        await screen.press("escape", "enter")
+        await screen.shows("y [ 1 2 6 ]", "3 observations is 3")
+        await screen.press("ctrl+l")
+        await screen.shows(learner.course.lesson("confidence").title, "page 1 of")
+
+
+async def test_a_pasted_column_and_a_pasted_table_are_taken_whole(learner):
+    async with tutor(learner, "calculator", "normal-mean") as screen:
+        await screen.press("ctrl+r", "tab")
+        await screen.paste("1\r2\r3\r10\r")
+        await screen.shows("4 pasted lines", "4 observations is 4")
+        await screen.press("shift+tab")
+        await screen.paste("name\theight\nann\t10\nbob\t20\n")
+        await screen.shows("2 rows and 2 columns", "ann 10")
+        await screen.press("tab", "down")
+        await screen.shows("Choose from: height", "2 observations is 15")
+
+
+async def test_paths_are_completed_and_streams_are_refused(learner):
+    (learner.folder / "mine.csv").write_text("gain\n1\n3\n")
+    os.mkfifo("pipe")
+    async with tutor(learner, "calculator", "normal-mean") as screen:
+        for name in ("-", "pipe"):
+            await screen.press("ctrl+u", *name)
+            await screen.shows("cannot read a pipe")
+            await screen.press("ctrl+u", *"min", "tab")
+            await screen.shows("data [ mine.csv ]", "2 observations is 2")
+
+
+async def test_a_grid_has_live_margins_and_takes_a_paste(learner):
+    async with tutor(learner, "calculator", "two-by-two") as screen:
+        await screen.press(*"1 2 3 4", "up")
+        await screen.shows("[ 1 ] [ 2 ] 3", "[ 3 ] [ 5 ] 8", "total 4 7 11", "--table '1 2; 3 5'")
+        await screen.paste("10\t20\n30\t40\n")
+        await screen.shows("total 40 60 100")
+        await screen.press("backspace")
+        await screen.shows("✗ table:")
+
+
+async def test_copying_and_saving_never_overwrite_unasked(learner):
+    kept = learner.folder / "normal-mean.txt"
+    kept.write_text("mine")
+    async with tutor(learner, "calculator", "normal-mean") as screen:
+        await screen.shows("0.7001 to 2.46")
+        await screen.press("ctrl+y")
+        assert "0.7001 to 2.46" in screen.app.clipboard
+        await screen.press("ctrl+o", "enter", "enter")
+        await screen.shows("That file exists.")
+        assert kept.read_text() == "mine"
+        await screen.press("ctrl+o")
+        assert "--data sleep --y gain" in kept.read_text("utf-8")
+        await screen.press("x", "ctrl+y")
+        await screen.shows("no finished result")
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ("left left x", "one txwo"),
+        ("home delete end backspace", "ne tw"),
+        ("ctrl+w", "one "),
+        ("left ctrl+u x", "xo"),
+        ("home right ctrl+k", "o"),
+    ],
+)
+def test_editing_a_line(keys, text):
+    entry = Entry("one two")
+    for key in keys.split():
+        entry.edit(key, key if len(key) == 1 else "")
+    assert entry.text == text
