@@ -93,7 +93,12 @@ class Study:
         names, link, quantity = self.names(fit), self.model.link.name, self.quantity
         if fit.separated.any():
             lost = [name for name, value in zip(names, estimate, strict=True) if not math.isfinite(value)]
-            return f"There is no finite estimate for {listed(lost)}: the fit goes on improving without end."
+            bounds = [
+                f" For {quoted(name)} the {method} is {interval(*ends)}."
+                for name, value, ends in zip(names, estimate, limits, strict=True)
+                if math.isinf(value) and np.isfinite(ends).any()
+            ]
+            return f"There is no finite estimate for {listed(lost)}: the fit improves for ever.{''.join(bounds[-1:])}"
         place, change, proviso = headline(self.design, fit.kept)
         figures = np.array([estimate[place], *limits[place]])
         if names[place] == "Intercept":

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from tui_infer.calculators.coefficients import coefficient_table
 from tui_infer.core.arrays import Array
-from tui_infer.core.distributions import Normal
 from tui_infer.errors import UserError
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.tables import Factor
 from tui_infer.report.model import Table
 from tui_infer.report.numbers import plural
-
-_NORMAL = Normal(0, 1)
 
 
 def headline(design: Design, kept: Sequence[int]) -> tuple[int, str, str]:
@@ -38,14 +36,14 @@ def headline(design: Design, kept: Sequence[int]) -> tuple[int, str, str]:
 
 def wald_limits(estimate: Array, se: Array, level: float) -> Array:
     """A row of lower and upper limits for each estimate."""
-    return estimate[:, None] + _NORMAL.upper_quantile((1 - level) / 2) * se[:, None] * [-1, 1]
+    return estimate[:, None] + ndtri((1 - level) / 2) * se[:, None] * [1, -1]
 
 
 def wald_table(names: Iterable[str], estimate: Array, level: float, **columns: Array) -> Table:
     """Intervals and p-values from the errors in the first of `columns`. The others come last."""
     (key, se), *others = columns.items()
     lower, upper = wald_limits(estimate, se, level).T
-    p_value = np.where(se > 0, 2 * _NORMAL.sf(np.nan_to_num(np.abs(estimate / se))), np.nan)
+    p_value = np.where(se > 0, 2 * ndtr(-np.abs(estimate / se)), np.nan)
     figures = {"estimate": estimate, key: se, "lower": lower, "upper": upper, "p_value": p_value, **dict(others)}
     return coefficient_table(names, **figures)
 

@@ -1,5 +1,6 @@
 """Huber's (1964) estimating equation Σ ψ(rᵢ/s) xᵢ = 0, where ψ clips at ±k and s is the median |r| / 0.6745."""
 
+import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array, Integers
-from tui_infer.core.estimating.solver import Root, Terms, invert, solve
+from tui_infer.core.estimating.solver import Root, Terms, in_coefficients, invert, solve
 from tui_infer.core.least_squares.basis import orthogonalise
 from tui_infer.core.sandwich import sandwich
 from tui_infer.errors import UserError
@@ -15,6 +16,8 @@ from tui_infer.errors import UserError
 K = 1.345  # 95% efficient at the normal
 _QUARTILE = 0.6745  # of the standard normal, rounded as is the custom
 _ROUNDING = 4e-15
+_NOTHING = 1e-120  # beside the largest response; a fit of zero has no size of its own to judge rounding by
+_PATIENCE = 40
 _MOST_STEPS = 2000
 
 
@@ -51,9 +54,9 @@ def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K) -> Huber:
         residuals, clipped, limit = state.residuals[0], state.clipped[0], float(state.limit[0, 0])
         weights = np.where(residuals == 0, 1.0, clipped / residuals)
         se = _errors(q, to_coefficients, weights == 1, clipped) if limit else np.full(q.shape[1], np.nan)
-    estimate = to_coefficients @ root.estimate
-    estimate[np.abs(estimate) <= _ROUNDING * np.abs(to_coefficients) @ np.abs(root.estimate)] = 0
-    return Huber(basis.kept, basis.aliased, estimate, se, limit / k, residuals, weights, to_coefficients @ (y @ q))
+    solution = np.where(np.abs(root.estimate) > 10 * _NOTHING * np.abs(y).sum(), root.estimate, 0.0)
+    estimate, plain = (in_coefficients(to_coefficients, z) for z in (solution, y @ q))
+    return Huber(basis.kept, basis.aliased, estimate, se, limit / k, residuals, weights, plain)
 
 
 def huber_locations(samples: ArrayLike, k: float = K) -> Array:
@@ -67,7 +70,7 @@ def huber_locations(samples: ArrayLike, k: float = K) -> Array:
 def _state(q: Array, z: Array, y: Array, k: float) -> _State:
     fitted, count = z @ q.T, len(q)
     residuals = y - fitted
-    noise = _ROUNDING * np.abs(fitted).max(axis=-1, keepdims=True) + 1e-40 * np.abs(y).max(axis=-1, keepdims=True)
+    noise = _ROUNDING * np.abs(fitted).max(axis=-1, keepdims=True) + _NOTHING * np.abs(y).max(axis=-1, keepdims=True)
     residuals[np.abs(residuals) <= noise] = 0
     sizes, places = np.abs(residuals), [(count - 1) // 2, count // 2]
     middle = np.argpartition(sizes, places, axis=-1)[:, places]
@@ -76,18 +79,22 @@ def _state(q: Array, z: Array, y: Array, k: float) -> _State:
 
 
 def _root(q: Array, y: Array, k: float) -> Root:
-    """Reweighting is sure but slow. The equation is piecewise linear, scale and all, so near the root Newton's step
-    is exact: it is taken when it leads towards a root that attracts, and does much reduce the equation.
+    """Reweighting is sure but slow. The equation is piecewise linear, scale and all, so near a root Newton's step is
+    exact. It is taken if it much reduces the equation, and heads for a root that attracts. Any exact fit to half the
+    points is a root, so reweighting gets the first say on a collapse of the scale.
     """
+    turns = itertools.count()
 
     def equation(z: Array, y: Array) -> Terms:
         residuals, clipped, limit, middle = _state(q, z, y, k)
         inside, signs, total = clipped == residuals, np.sign(residuals), clipped @ q
         shift = (signs[np.arange(len(y))[:, None], middle][:, None] @ q[middle]) * (k / 2 / _QUARTILE)
         bread = (q.T * inside[:, None]) @ q + ((signs * ~inside) @ q)[..., None] * shift
-        trial = _state(q, z + (invert(bread) @ total[..., None])[..., 0], y, k).clipped @ q
-        trusted = (np.linalg.slogdet(bread)[0] > 0) & (np.vecdot(trial, trial) < np.vecdot(total, total) / 16)
-        trusted &= np.isfinite(trial).all(axis=-1)
+        trial = _state(q, z + (invert(bread) @ total[..., None])[..., 0], y, k)
+        left = trial.clipped @ q
+        trusted = (np.linalg.slogdet(bread)[0] > 0) & (np.vecdot(left, left) < np.vecdot(total, total) / 16)
+        if next(turns) < _PATIENCE:
+            trusted &= ((trial.limit > limit / 2) | (limit < 1e-4 * np.abs(residuals))).any(axis=-1)
         if not trusted.all():
             weights = np.where(inside | (limit == 0), 1.0, clipped / residuals)
             bread = np.where(trusted[:, None, None], bread, (q.T * weights[:, None]) @ q)

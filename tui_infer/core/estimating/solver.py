@@ -62,6 +62,13 @@ def solve(equation: Equation, start: Array, y: Array, most_steps: int = 200) -> 
     return Root(estimate.reshape(*batch, width), breads.reshape(square), covariance.reshape(square), converged)
 
 
+def in_coefficients(to_coefficients: Array, z: Array) -> Array:
+    """The coefficients of a point in an orthonormal basis, with 0 for those that are only rounding error."""
+    estimate = to_coefficients @ z
+    noise = _ROUNDING / 10 * np.abs(to_coefficients).sum(axis=1) * np.linalg.norm(z)
+    return np.where(np.abs(estimate) > noise, estimate, 0.0)
+
+
 def invert(matrices: Array) -> Array:
     """The inverse of each matrix in a stack, or NaN for one that is singular."""
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.estimating.solver import in_coefficients
 from tui_infer.core.glm import separation
 from tui_infer.core.glm.families import GAMMA, GAUSSIAN, Rows
 from tui_infer.core.glm.links import IDENTITY
@@ -122,7 +123,7 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     boundary, ridge = _against_walls(part, z, rows)
 
     covariance = np.full((len(z), len(z)), np.nan) if boundary else inverse(part.information(rows.expected))
-    robust = sandwich(covariance, rows.score[:, None] * part.basis.q)
+    robust = sandwich(covariance, rows.score[:, None] * part.basis.q) if df else covariance * np.nan
     estimate, se, sandwich_se = coefficients(part, z, dispersion * covariance, robust)
     held_overlap = {}
     for column in np.flatnonzero(np.isnan(estimate)).tolist():
@@ -150,7 +151,7 @@ def coefficients(model: Model, z: Array, *covariances: Array) -> Array:
     """Rows of the estimates at z and of their errors under each covariance, with NaN for those left unsettled."""
     to_coefficients, table = model.basis.to_coefficients, np.full((1 + len(covariances), model.matrix.shape[1]), np.nan)
     errors = [standard_errors(to_coefficients, covariance) for covariance in covariances]
-    table[:, list(model.basis.kept)] = [to_coefficients @ z, *errors]
+    table[:, list(model.basis.kept)] = [in_coefficients(to_coefficients, z), *errors]
     return np.where(separation.determined(model), table, np.nan) if model.basis.aliased else table
 
 

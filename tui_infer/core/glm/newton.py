@@ -58,7 +58,6 @@ def minimise(model: Model, objective: Objective, z: Array, held: Array | None = 
     fixed = np.empty((0, len(z))) if held is None else np.atleast_2d(held)
     touching: list[int] = []
     here, walls = objective(z), model.walls
-    first = abs(here.loss)
     for _ in range(_MOST_STEPS + (10 * len(z) if walls else 0)):
         normals = np.vstack([fixed, walls.normals[touching]]) if walls else fixed
         size = math.sqrt(z @ z) + model.link.unit * math.sqrt(len(model.y))
@@ -72,13 +71,14 @@ def minimise(model: Model, objective: Objective, z: Array, held: Array | None = 
                 return Minimum(z + last * step, float(here.loss - last * gain), True, stride)
             del touching[loose]
             continue
-        share, here = _search(objective, z, here, step, min(reach, 1), stride)
+        share, here = _search(objective, z, here, step, reach, stride)
         z = z + share * step
-        if share == reach:
+        if walls and share == reach and walls.touchable[wall]:
             touching.append(wall)
         elif share == 0:
             break
-    return Minimum(z, float(here.loss), bool(gain <= 1e-9 * abs(here.loss) + 1e-14 * first), stride)
+    noise = 1e-14 * model.weights @ np.abs(model.y) ** model.family.size_power  # in the units of the loss
+    return Minimum(z, float(here.loss), bool(gain <= 1e-9 * abs(here.loss) + noise), stride)
 
 
 def complement(normals: Array) -> Array:
@@ -98,14 +98,20 @@ def _step(here: Local, normals: Array, longest: float) -> Array:
 
 
 def _search(
-    objective: Objective, z: Array, here: Local, step: Array, share: float, stride: float
+    objective: Objective, z: Array, here: Local, step: Array, reach: float, stride: float
 ) -> tuple[float, Local]:
-    """The share of the step to take, and what is there."""
+    """The multiple of the step to take, up to `reach`, and what is there."""
+    share = min(reach, 1)
     if share * stride < _VANISHING:
         return share, here
     while share * stride >= _VANISHING:
         there = objective(z + share * step)
         if there.loss < here.loss or (share * stride < _SLIGHT and there.loss < here.loss + _SLIGHT * abs(here.loss)):
+            # Down the side of an exponential, Newton's step only divides the loss by e.
+            while share >= 1 and here.loss > 1e6 and there.loss < 0.4 * here.loss and 2 * share < reach:
+                if not (further := objective(z + 2 * share * step)).loss < there.loss:
+                    break
+                share, there = 2 * share, further
             return share, there
         share /= 2 if share * stride < 1e3 else 1e3
     return 0.0, here

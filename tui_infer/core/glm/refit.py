@@ -10,7 +10,7 @@ from tui_infer.core.glm.newton import Objective, best_start, complement, minimis
 from tui_infer.core.roots import find_root
 
 _MOST_DOUBLINGS = 30  # a limit further out is taken as infinite,
-_MOST_IF_SEPARATED = 60  # unless it is known to be finite
+_MOST_IF_CONCAVE = 60  # unless the profile cannot level off
 _ROUNDING = 1e-11
 
 
@@ -27,7 +27,7 @@ class Refits:
             self._objective = fit.objective or self._model.at
             self._least = 2 * float(self._objective(base).loss)
         assert base is not None
-        self._doublings = _MOST_IF_SEPARATED if column in fit.held_overlap else _MOST_DOUBLINGS
+        self._doublings = _MOST_IF_CONCAVE if fit.concave else _MOST_DOUBLINGS
         basis = self._model.basis
         row = basis.to_coefficients[basis.kept.index(column)]
         self._base, self._unit, self.origin = base, float(np.linalg.norm(row)), float(row @ base)
@@ -57,7 +57,7 @@ class Refits:
             if beyond == math.inf and walls:
                 share = walls.reach(self._base, math.copysign(1, far) * self._aim, abs(far))
                 far, beyond = share * far, excess(share * far) if share > _ROUNDING else -1.0
-            if math.isnan(beyond):
+            if math.isnan(beyond) or math.isnan(excess(near)):
                 return math.nan
             if (beyond <= 0) != inside:
                 root = find_root(excess, near, far, _ROUNDING * abs(far - near))

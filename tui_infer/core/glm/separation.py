@@ -38,7 +38,8 @@ def rules_out_separation(model: Model, z: Array) -> bool:
     if not free.any() or not len(z):
         return True
     score = model.rows(z).score
-    weights = np.where(free, np.abs(score), np.abs(score).max())
+    score = score / (np.abs(score).max() or 1.0)  # or its square could underflow
+    weights = np.where(free, np.abs(score), 1.0)
     if not np.isfinite(weights).all():
         return False
     least = np.linalg.eigvalsh(model.information(weights))[0]

@@ -48,10 +48,10 @@ class Walls:
         return any(along.reach(origin, axis, float(np.linalg.norm(z)) or 1.0) > 1e-6 for axis in (*axes, *-axes))
 
     def first_met(self, z: Array, step: Array) -> tuple[float, int]:
-        """The multiple of `step` that reaches the nearest touchable wall, and which wall that is."""
+        """The multiple of `step` that reaches the nearest wall, or stops short of one not to be touched; and which."""
         approach = self.normals @ step
-        ahead = self.touchable & (approach > _ROUNDING * np.abs(approach).max())
-        shares = np.where(ahead, np.maximum(self.room(z), 0) / approach, np.inf)
+        ahead = approach > _ROUNDING * np.abs(approach).max()
+        shares = np.where(ahead, np.maximum(self.room(z), 0) / approach, np.inf) * np.where(self.touchable, 1, 0.9)
         wall = int(shares.argmin())
         return shares[wall], wall
 

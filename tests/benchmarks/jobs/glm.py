@@ -1,0 +1,59 @@
+"""glm, gee and robust beside R and statsmodels. Each starts from a data frame and a formula, on fresh random data."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy.special import expit
+
+from benchmarks.harness import Row, best_time, r_time
+from tui_infer import calculate
+
+_TERMS = "y ~ x1 + x2 + x3 + x4 + x5"
+
+
+def rows():
+    rng = np.random.default_rng()
+    for n in (200, 50_000):
+        frame, eta = _predictors(rng, n)
+        frame["y"] = rng.binomial(1, expit(eta))
+        theirs = _in_r(frame, "MASS", f"confint(glm({_TERMS}, binomial, d))")
+        yield Row(f"glm, logistic with profiles, {n:,} rows", _ours("glm", frame, family="binomial"), "R glm", theirs)
+
+    frame, eta = _predictors(rng, 5000)
+    frame["id"] = np.arange(5000) // 5
+    frame["y"] = rng.poisson(np.exp(eta) * rng.gamma(3, 1 / 3, 1000)[frame["id"]])
+    job = "gee, Poisson, 1,000 clusters of 5"
+    ours = _ours("gee", frame, family="poisson", cluster="id", correlation="exchangeable")
+    work = f"geeglm({_TERMS}, poisson, d, id = id, corstr = 'exchangeable')"
+    yield Row(job, ours, "R geeglm", _in_r(frame, "geepack", work))
+    yield Row(job, ours, "statsmodels", best_time(lambda: _statsmodels_gee(frame)))
+
+    for n in (200, 50_000):
+        frame, eta = _predictors(rng, n)
+        frame["y"] = eta + rng.standard_t(3, n)
+        theirs = _in_r(frame, "MASS", f"summary(rlm({_TERMS}, d))")
+        yield Row(f"robust, {n:,} rows", _ours("robust", frame), "R rlm", theirs)
+
+
+def _predictors(rng, n):
+    x = rng.normal(size=(n, 5))
+    return pd.DataFrame(x, columns=[f"x{j}" for j in range(1, 6)]), 0.3 + x @ rng.normal(0, 0.4, 5)
+
+
+def _ours(name, frame, **fields):
+    return best_time(lambda: calculate(name, data=frame, formula=_TERMS, **fields))
+
+
+def _in_r(frame, package, work):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "data.csv"
+        frame.to_csv(path, index=False)
+        return r_time(f"library({package}); d <- read.csv('{path.as_posix()}')", work)
+
+
+def _statsmodels_gee(frame):
+    working = sm.cov_struct.Exchangeable()
+    return sm.GEE.from_formula(_TERMS, "id", frame, family=sm.families.Poisson(), cov_struct=working).fit()
