@@ -130,7 +130,7 @@ def test_log_binomial_fits_match_a_constrained_optimiser(seed):
             return -2 * np.where(y, eta, np.log(-np.expm1(np.minimum(eta, -1e-12)))).sum()
 
         held = [] if slope is None else [optimize.LinearConstraint([0, 1, 0], slope, slope)]
-        constraints, start = [optimize.LinearConstraint(matrix, ub=0), *held], [-6, slope or 0, 0]
+        constraints, start = [optimize.LinearConstraint(matrix, ub=(y - 1) / 100), *held], [-6, slope or 0, 0]
         return optimize.minimize(deviance, start, method="SLSQP", constraints=constraints, tol=1e-12).fun
 
     assert fit.boundary
