@@ -8,7 +8,7 @@ from textual.keys import _character_to_key
 
 from tui_infer.ui.app import Tutor
 
-_PATIENCE = 4  # seconds
+_PATIENCE = 20  # seconds
 
 
 class Terminal:

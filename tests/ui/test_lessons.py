@@ -42,7 +42,7 @@ async def test_a_lesson_from_the_map_to_the_next(learner):
         await screen.press("enter", *"Why? So.", "ctrl+o", "a")
         await screen.shows("Why? So.", "To get a total.", "[x] a) It gives a total", "Self-assessed: 1 of 2.")
         await screen.press("ctrl+n", "ctrl+n")
-        await screen.shows("Calculator normal-mean", "Next lesson: Products")
+        await screen.shows("1 Calculator: One normal sample", "Next lesson: Products")
         await screen.press("n", "escape")
         await screen.shows("Continue: Products", "1 of 2 lessons read", "3 solid 3 shaky")
 
@@ -67,6 +67,7 @@ async def test_confidence_from_its_first_page_to_its_recap(learner):
 
 async def test_read_back_hints_solution_and_new_numbers(learner):
     async with at(learner, "add") as screen:
+        await screen.shows("What is")
         before = asked(screen)
         await screen.press(*"2^3")
         await screen.shows("reads as", "8")
@@ -84,9 +85,12 @@ async def test_the_page_and_what_was_typed_are_there_on_coming_back(learner):
     async with at(learner, "two-blanks") as screen:
         await screen.press("tab", *"6+", "ctrl+n", *"Half a", "enter", *"thoughts", "backspace", "f1", "escape")
         await screen.paste("\x1b[31m [b]red")
+        await screen.paste("a slip")
+        await screen.press("ctrl+underscore")
     learner.restart()
     async with tutor(learner, "lesson") as screen:
         await screen.shows("Half a thought?[31m [b]red", "4 words")
+        assert "slip" not in screen.text
         await screen.press("ctrl+p")
         await screen.shows("sum [ ]", "product [ 6+ ]")
 

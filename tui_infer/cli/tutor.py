@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -28,8 +29,11 @@ def open_tutor(options: Options, where: Literal["map", "lesson", "review", "calc
             "the tutor needs a terminal. Over SSH, use 'ssh -t'. For text alone, see 'print', 'answer' and 'calc' "
             "in 'tui-infer --help'."
         )
+    gc.disable()  # imports leave no garbage, and looking for some would delay the first frame
     from tui_infer.ui.app import run_tutor
 
+    gc.freeze()
+    gc.enable()
     record = _progress()
     run_tutor(course, record, options.ascii, where, name)
     record.store.flush()

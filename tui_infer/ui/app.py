@@ -60,6 +60,9 @@ class Tutor(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return
+        if load := self.shell.view.load:  # the key is meant for the whole page
+            load()
+            await self._paint()
         pane = self.shell.view.pane
         editor = self._editor if pane.writing is not None else None
         if isinstance(event, events.Paste):

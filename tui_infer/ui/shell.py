@@ -103,6 +103,8 @@ class Shell:
             self.view.pane.acted()
 
     def frame(self, columns: int, rows: int) -> list[Line]:
+        if self.view.load and self.warm_up.done:
+            self.view.load()
         height = max(rows - _FRAME_ROWS, 1)
         editor = max(height // 2 - 1, 1) if self.view.pane.writing is not None else 0
         widest = Paper(min(max(columns - 2 * _MARGIN, 10), _WIDEST), self.ascii)

@@ -8,6 +8,7 @@ from textual.widgets import TextArea
 from tui_infer.errors import printable
 
 _ACTIONS = {binding.key: binding.action for binding in Binding.make_bindings(TextArea.BINDINGS)}
+_ACTIONS["ctrl+underscore"] = "undo"  # as in a shell, since Ctrl+Z suspends
 
 
 class Editor(TextArea):

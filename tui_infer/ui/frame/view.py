@@ -99,6 +99,7 @@ class View(Pane):
 
     place = ""
     title = ""
+    load: Callable[[], None] | None = None  # what remains to be done once the heavy modules are imported
 
     def __init__(self, shell: Shell) -> None:
         self.shell = shell

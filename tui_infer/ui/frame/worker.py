@@ -36,7 +36,7 @@ class WarmUp:
     """Imports what the first frame did without, while the learner reads it."""
 
     def __init__(self) -> None:
-        self.can_schedule = False
+        self.can_schedule = self.done = False
         self._importing = threading.Lock()
 
     def start(self, wake: Callable[[], None]) -> None:
@@ -47,6 +47,7 @@ class WarmUp:
         with self._importing:
             for name in _HEAVY:
                 import_module(name)
+        self.done = True
 
     def _run(self, wake: Callable[[], None]) -> None:
         with suppress(Exception):  # whoever needs the module will meet the fault, and can show it
@@ -54,3 +55,4 @@ class WarmUp:
             self.can_schedule = True
             wake()
             self.finish()
+            wake()

@@ -44,7 +44,6 @@ class LessonView(Turning):
     def make(self, page: Page) -> Pane:
         if page.kind == "prose":
             return ProsePage(page.text, self._offers() if self.visit.at_end else ())
-        self.shell.warm_up.finish()
         if page.kind == "exercise":
             return exercise_page(self.visit.practice())
         from tui_infer.ui.pages.experiment import ExperimentPage, FigurePage
@@ -66,7 +65,7 @@ class LessonView(Turning):
         purposes = calculator_purposes()
         names = [name for name in self.visit.lesson.calculators if name in purposes]
         offers = [
-            Key(str(digit), partial(self.shell.open.calculator, name), help=f"Calculator {name}: {purposes[name]}")
+            Key(str(digit), partial(self.shell.open.calculator, name), help=f"Calculator: {purposes[name]}")
             for digit, name in enumerate(names[:9], 1)
         ]
         if following := self.visit.following:

@@ -9,7 +9,7 @@ from tui_infer.course.lesson import Lesson, Page
 from tui_infer.report.lines import Line, Span
 from tui_infer.ui.frame.theme import ACCENT
 from tui_infer.ui.frame.view import Key, Pane, View
-from tui_infer.ui.pages.reading import BrokenPage
+from tui_infer.ui.pages.reading import BrokenPage, ProsePage
 
 if TYPE_CHECKING:
     from tui_infer.study.practice import Practice
@@ -32,7 +32,16 @@ class Turning(View):
 
     def show(self, lesson: Lesson, page: Page) -> None:
         self._pane.close()
-        self.top, self.title = 0, page.title
+        self.top, self.title, self.load = 0, page.title, None
+        if page.activity and not self.shell.warm_up.done:  # its prose need not wait for NumPy
+            self._pane, self.load = ProsePage(page.text), partial(self._load, lesson, page)
+        else:
+            self._load(lesson, page)
+
+    def _load(self, lesson: Lesson, page: Page) -> None:
+        self.load = None
+        if page.activity:
+            self.shell.warm_up.finish()
         try:
             self._pane = self.make(page)
         except Exception as error:
