@@ -87,6 +87,11 @@ def test_where_theory_fails_it_says_so_and_still_draws(fields, code, has_wald):
     assert all("nan" not in span.text for line in report_lines(report, Paper(80), 12) for span in line)
 
 
+def test_the_uniforms_parameters_keep_their_names_on_screen():
+    lines = report_lines(calculate("fit", family="uniform", y=HOURS), Paper(80))
+    assert ["lower", "3"] in [line[0].text.split()[:2] for line in lines if line]
+
+
 def test_the_example_has_its_four_plots():
     axes = [(plot.x, plot.y) for plot in fit.run(fit.example).plots()]
     assert axes == [("shape", "fall"), ("shape", ""), ("shape", "rate"), ("y", "density")]

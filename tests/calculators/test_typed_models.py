@@ -67,6 +67,21 @@ def test_ranges_are_found_from_the_formula(logpdf, start, bounds, regular):
     assert (model.bounds(TIMES), model.regular) == (bounds, regular)
 
 
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_a_gap_at_zero_is_no_bound(unit):
+    """The Gompertz formula has no value at b = 0, but passes smoothly through the exponential there."""
+    model = typed_model("log(a) + b*y - a/b*(exp(b*y) - 1)", {"a": 1 / unit, "b": 0.1 / unit}, TIMES * unit)
+    assert model.domains == ((0, INF), (-INF, INF))
+
+
+def test_both_ends_of_a_typed_uniform():
+    y = np.random.default_rng(1).normal(size=50)
+    fit = fitted("-log(b - a) + log(sign(y - a)) + log(sign(b - y))", {"a": -9, "b": 9}, y)
+    beyond = np.ptp(y) * math.expm1(CUT / 100)
+    assert likelihood_set(fit, "a") == [pytest.approx((y.min() - beyond, y.min()))]
+    assert likelihood_set(fit, "b") == [pytest.approx((y.max(), y.max() + beyond))]
+
+
 def test_a_formula_that_leaves_its_support_unsaid_is_regular():
     assert typed_model("log((1 + t*y)/2)", {"t": 0}, np.array([-0.5, 0.3, 0.8])).regular
 

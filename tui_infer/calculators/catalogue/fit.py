@@ -92,7 +92,7 @@ def fit(
     best = _maximum(model, y, typed=not family)
     sets: dict[str, list[Range]] = {}
     for name in model.names:
-        if best.likelihood.cost > _SLOW:
+        if best.likelihood.cost > _SLOW or len(model.names) > 2:
             yield Report(f"Finding the limits for {name}…", progress=(len(sets) + 1) / (len(model.names) + 2))
         sets[name] = likelihood_set(best, name, level)
     yield _report(Findings(best, sets, interest, scale, level), null, family)
@@ -112,17 +112,17 @@ def _maximum(model: Model, y: Array, typed: bool) -> Fit:
 
 
 def _report(found: Findings, null: Values, family: str | None) -> Report:
-    best, share = found.fit, percent(found.level)
+    best = found.fit
     tables: dict[str, Table] = {"parameters": {name: _parameter(found, name) for name in best.model.names}}
     tables["intervals"] = {method: limits.named() for method, limits in found.intervals.items()}
     if null:
         tables["tests"] = _tests(found, null)
-    if len(best.modes) + bool(best.edge.any()) > 1 and not best.on_ridge:
+    if best.other_modes and not best.on_ridge:
         listed = enumerate(best.modes[:_MOST_MODES], 1)
         tables["modes"] = {str(k): {**mode.estimate, "log likelihood": mode.loglik} for k, mode in listed}
-    split = {name: pieces for name, pieces in found.sets.items() if len(pieces) > 1}
-    for name, pieces in split.items():
-        tables[f"{name}_set"] = {str(k): {"lower": a, "upper": b} for k, (a, b) in enumerate(pieces, 1)}
+    for name, pieces in found.sets.items():
+        if len(pieces) > 1:
+            tables[f"{name}_set"] = {str(k): {"lower": a, "upper": b} for k, (a, b) in enumerate(pieces, 1)}
 
     @np.errstate(all="ignore")
     def plots() -> list[Plot]:
@@ -133,9 +133,7 @@ def _report(found: Findings, null: Values, family: str | None) -> Report:
         values={"n": best.likelihood.n, "loglik": float(best.loglik)},
         tables=tables,
         warnings=cautions(found, null, typed=not family),
-        labels=_labels(found, null, "expected" if family else "observed")
-        | {f"{name}_set": f"piece for {name}" for name in split}
-        | {f"{name}_set/lower": f"{share} profile set" for name in split},
+        labels=_labels(found, null, "expected" if family else "observed"),
         notes=list(_notes(found)),
         plots=plots,
     )
@@ -192,7 +190,7 @@ def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
         "n": "",
         "loglik": "log likelihood",
         "parameters": "parameter",
-        "parameters/lower": f"{share} profile interval",
+        "lower": f"{share} profile interval",  # not "parameters/lower", which is also a row of the uniform's
         "sandwich_se": "sandwich se",
         "intervals": "" if unbounded else f"method for {found.interest}",
         "intervals/lower": f"{share} interval",
@@ -206,6 +204,8 @@ def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
         "tests/score": f"score ({information} information)",
         "tests/likelihood": "likelihood ratio",
         "modes": "mode",
+        **{f"modes/{name}": name for name in found.sets},
+        **{f"{name}_set": f"piece for {name}" for name in found.sets},
     }
 
 

@@ -60,7 +60,7 @@ def _irregularities(found: Findings) -> Iterator[tuple[str, str]]:
 
 def _modes(found: Findings) -> Iterator[tuple[str, str]]:
     fit = found.fit
-    if len(fit.modes) + bool(fit.edge.any()) > 1 and not fit.on_ridge:
+    if fit.other_modes and not fit.on_ridge:
         tied = len(fit.modes) > 1 and math.isclose(fit.modes[0].loglik, fit.modes[1].loglik, rel_tol=0, abs_tol=1e-8)
         which = (
             "The highest are equally high, and the estimate is one of them" if tied else "The estimate is the highest"
@@ -81,4 +81,4 @@ def _null_on_bound(fit: Fit, null: Mapping[str, float]) -> Iterator[tuple[str, s
 def _failures(found: Findings) -> Iterator[tuple[str, str]]:
     for name, pieces in found.sets.items():
         if any(math.isnan(end) for piece in pieces for end in piece):
-            yield "not-converged", f"A profile limit for {name} is undefined, because the fit there did not converge."
+            yield "not-converged", f"A profile limit for {name} is undefined, because no true maximum was found there."

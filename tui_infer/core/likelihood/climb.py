@@ -13,7 +13,7 @@ from tui_infer.core.likelihood.chart import Chart
 from tui_infer.core.likelihood.function import Likelihood
 from tui_infer.core.likelihood.matrices import SINGULAR, decompose, diagonal
 
-_MOST_STEPS, _MOST_HALVINGS = 400, 24
+_MOST_STEPS, _MOST_HALVINGS = 150, 24
 _LONGEST_STEP, _STEADY, _LONG_STEP = 3.0, 0.9, 3e-3
 _SETTLED, _SETTLED_AT_BOUND, _SETTLED_IN_NOISE = 1e-10, 1e-13, 1e-6  # twice the gain that a step promises
 _FLAT = 1e4  # a variance, in the chart

@@ -49,6 +49,11 @@ class Fit:
     def model(self) -> Model:
         return self.likelihood.model
 
+    @property
+    def other_modes(self) -> tuple[Mode, ...]:
+        """The modes that are not the estimate."""
+        return self.modes if self.edge.any() else self.modes[1:]
+
     @cached_property
     def estimate(self) -> dict[str, Array]:
         """θ̂ by name. It may be infinite, and is NaN where the search failed."""
@@ -113,10 +118,10 @@ class Fit:
         theta, rows, shape = self.likelihood.points(held)
         size = theta.shape[1]
         free = np.array([j for j, name in enumerate(self.model.names) if name not in held], dtype=np.int64)
-        if len(self.modes) > 1:
-            hints = np.array([[list(mode.estimate.values()) for mode in self.modes]])
-        else:
-            hints = np.where(self.interior, self.theta, np.nan).reshape(-1, 1, size)[rows]
+        usable = self.interior | (not self.model.stable)  # a family's own starts are better than one beside a bound
+        hints = np.where(usable, self.theta, np.nan).reshape(-1, 1, size)[rows]
+        if others := [list(mode.estimate.values()) for mode in self.other_modes]:
+            hints = np.concatenate([hints, np.broadcast_to(others, (len(rows), len(others), size))], axis=1)
         best, _ = search(self.likelihood, theta, rows, free, hints)
         return Fit(self.likelihood, *_shaped(best, shape), held=tuple(held))
 

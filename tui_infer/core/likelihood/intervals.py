@@ -18,7 +18,8 @@ _BETWEEN_MODES = 24  # points looked at
 _LADDER = 2.0 ** np.arange(-1, 8, 0.5)  # distances looked at for other pieces, in Wald half-widths
 _MOST_TO_SCAN = 2000  # the cost of a likelihood above which other pieces are too dear to seek
 _FURTHEST_LOG, _FURTHEST_LINEAR = 460.0, 1e60
-_REJECTED = 1e3
+_REJECTED, _SLACK = 1e3, 0.05
+_MOST_FAILURES = 6  # fits that may fail in the search for one limit
 
 
 @np.errstate(all="ignore")
@@ -37,8 +38,16 @@ def likelihood_set(fit: Fit, name: str, level: float = 0.95) -> list[Range]:
     """
     if not (fit.converged and np.isfinite(fit.loglik)):
         return []
-    line = _Line(fit, name, level, lambda at: np.maximum(2 * (fit.loglik - fit.given(**{name: at}).loglik), 0))
-    return line.pieces(line.modes(), trusted=lambda at: bool(fit.given(**{name: at}).converged))
+
+    def statistic(at: Array) -> Array:
+        held = fit.given(**{name: at})
+        rise = 2 * (fit.loglik - held.loglik)
+        # A fit that did not converge still shows that a value is accepted. One above the maximum has found a spike.
+        sound = (held.converged | (rise < cut_off(level))) & (rise > -_SLACK)
+        return np.where(sound, np.maximum(rise, 0), np.nan)
+
+    line = _Line(fit, name, level, statistic)
+    return line.pieces(line.modes())
 
 
 @np.errstate(all="ignore")
@@ -46,9 +55,9 @@ def score_set(fit: Fit, name: str, level: float = 0.95) -> list[Range]:
     """The pieces of the set that the score test accepts. Where the score dies away, some lie far from the estimate."""
     if not (fit.converged and fit.model.regular and np.isfinite(fit.loglik)):
         return []
-    line = _Line(fit, name, level, lambda at: Hypothesis(fit, {name: at}).score)
+    line = _Line(fit, name, level, lambda at: np.fmin(Hypothesis(fit, {name: at}).score, np.inf))
     ladder = line.ladder() if fit.likelihood.cost <= _MOST_TO_SCAN else np.empty(0)
-    return line.pieces(np.union1d(line.modes(), ladder), trusted=lambda _: True)
+    return line.pieces(np.union1d(line.modes(), ladder))
 
 
 def span(pieces: list[Range]) -> Range:
@@ -60,11 +69,12 @@ def chart_of(fit: Fit, name: str) -> Chart:
     """Coordinates for one parameter of a single fit, centred on its estimate."""
     j, se = fit.model.index(name), fit.se[name]
     unit = se if se > 0 else np.ptp(fit.likelihood.y) / 10 or np.abs(fit.theta[j]) or np.ones(())
-    return Chart(fit.theta[j], fit.likelihood.low[0, j], fit.likelihood.high[0, j], unit)
+    low, high = fit.likelihood.low[0, j], fit.likelihood.high[0, j]
+    return Chart(np.clip(fit.theta[j], np.nextafter(low, high), np.nextafter(high, low)), low, high, unit)
 
 
 class _Line:
-    """A test statistic along one parameter, at distances from the estimate in its chart."""
+    """A test statistic along one parameter, at distances from the estimate in its chart. It is NaN if unknown."""
 
     def __init__(self, fit: Fit, name: str, level: float, statistic: Callable[[Array], Array]) -> None:
         self._fit, self._name, self._statistic = fit, name, statistic
@@ -75,7 +85,7 @@ class _Line:
 
     def modes(self) -> Array:
         """The estimate, the other modes, and points between them."""
-        modes = np.array([mode.estimate[self._name] for mode in self._fit.modes[1 - bool(self._fit.edge.any()) :]])
+        modes = np.array([mode.estimate[self._name] for mode in self._fit.other_modes])
         stops = np.union1d(self._chart.distance(modes), [0.0])
         return np.unique(np.concatenate([stops, *(np.linspace(*each, _BETWEEN_MODES) for each in pairwise(stops))]))
 
@@ -84,7 +94,7 @@ class _Line:
         rungs = rungs[self._chart.linear | (rungs < 8)]
         return np.concatenate([-rungs, rungs])
 
-    def pieces(self, stops: Array, trusted: Callable[[Array], bool]) -> list[Range]:
+    def pieces(self, stops: Array) -> list[Range]:
         """The accepted set, given distances so close together that the test changes its mind at most once between."""
         if np.isnan(self._edge):
             return [(float(self._chart.low), float(self._chart.high))]
@@ -96,34 +106,49 @@ class _Line:
             limits.insert(0, self._walk(stops[0], -1))
         if accepted[-1]:
             limits.append(self._walk(stops[-1], 1))
-        ends = [self._value(distance, trusted) for distance in limits]
+        ends = [self._value(distance) for distance in limits]
         return list(zip(ends[::2], ends[1::2], strict=True))
 
-    def _value(self, distance: float, trusted: Callable[[Array], bool]) -> float:
+    def _value(self, distance: float) -> float:
         if math.isinf(distance):
             return float(self._chart.high if distance > 0 else self._chart.low)
-        value = self._chart.travel(np.asarray(distance))
-        crossed = abs(self._excess(distance)) < 1e-6  # and not cut short by the end of the support
-        return float(value) if not crossed or trusted(value) else math.nan
+        return float(self._chart.travel(np.asarray(distance)))
 
     def _walk(self, start: float, direction: int) -> float:
         """Outwards to the first rejection, or for ever if the statistic levels off short of it."""
         near, stride, first = float(start), self._stride, self._excess(start)
         while direction != self._edge and abs(near) < (_FURTHEST_LINEAR if self._chart.linear else _FURTHEST_LOG):
             far = near + direction * stride
-            if not self._chart.low < self._chart.travel(np.asarray(far)) < self._chart.high:
+            if not self._chart.low < self._value(far) < self._chart.high:
                 break
             excess = self._excess(far)
-            if excess > 0:
+            if not excess <= 0:
                 return self._cross(near, far)
             under_way = abs(excess - first) > 0.1 or not (self._edge or self._chart.linear)  # it may start out level
-            if under_way and abs(excess - self._excess(near)) < -1e-4 * excess and stride > 2:
+            if under_way and abs(excess - self._excess(near)) < -1e-4 * excess:
                 break
-            near, stride = far, 2 * stride if self._chart.linear else min(2 * stride, 2 + abs(far) / 4)
+            near, stride = far, min(2 * stride, self._longest_stride(far, excess))
         return direction * math.inf
 
+    def _longest_stride(self, distance: float, excess: float) -> float:
+        """Strides in logs grow slowly. Away from a bound the statistic is exponential, and they shrink on arrival."""
+        if self._chart.linear:
+            return math.inf
+        to_go = -2 * np.log1p(excess / self._z) if self._edge else math.inf
+        return min(2 + abs(distance) / 4, max(to_go, 0.7))
+
     def _cross(self, near: float, far: float) -> float:
-        return find_root(self._excess, float(near), float(far), 1e-10 * min(self._stride, abs(far - near)))
+        """Where the statistic meets the cut-off. A jump across it is a failure, if there were nuisances to fit."""
+        failures = 0
+
+        def excess(distance: float) -> float:
+            nonlocal failures
+            value = self._excess(distance)
+            failures += math.isnan(value)
+            return 0 if failures > _MOST_FAILURES else _REJECTED if math.isnan(value) else value
+
+        root = find_root(excess, float(near), float(far), 1e-10 * min(self._stride, abs(far - near)))
+        return root if abs(self._excess(root)) < _SLACK or len(self._fit.model.names) == 1 else math.nan
 
     def _excess(self, distance: float) -> float:
         if distance not in self._seen:
@@ -132,4 +157,4 @@ class _Line:
 
     def _excesses(self, distances: Array) -> Array:
         """The statistic's root less z: nearly linear, so its zero is found in a few steps."""
-        return np.fmin(np.sqrt(self._statistic(self._chart.travel(distances))), _REJECTED) - self._z
+        return np.minimum(np.sqrt(self._statistic(self._chart.travel(distances))), _REJECTED) - self._z

@@ -95,10 +95,11 @@ class _Probe:
         for bound in _USUAL_BOUNDS[::direction]:
             if (bound - self._start[j]) * direction < 0:
                 continue
-            small = 1e-9 * (abs(bound) or min(abs(self._start[j]), 1) or 1) * direction
+            small = 1e-9 * (abs(bound) or abs(self._start[j]) or 1) * direction
             inside, outside = self._at(j, bound + np.array([-small, small]), self._anywhere)
             near, nearer, at = self._at(j, bound - np.array([1000 * small, small, 0]), centres)
-            pole = not np.isfinite(at).any() and np.any(np.isfinite(nearer - near) & (np.abs(nearer - near) > 1))
+            rise = nearer - near
+            pole = not np.isfinite(at).any() and (np.any(rise > 1) or np.mean(rise[: len(self._data)] < -1) > 0.5)
             if pole or np.any(~np.isnan(inside) & np.isnan(outside)):
                 return bound
         return direction * np.inf
@@ -145,7 +146,7 @@ class _Probe:
         return self._possible(j, np.array([inside, outside]), others).tolist() == [True, False]
 
     def _possible(self, j: int, values: Array, others: Array | None = None) -> Mask:
-        return np.isfinite(self._at(j, values, self._data, others).sum(axis=1))
+        return np.count_nonzero(~np.isfinite(self._at(j, values, self._data, others)), axis=1) == 0
 
     def _at(self, j: int, values: Array, y: Array, others: Array | None = None) -> Array:
         theta = list(self._start if others is None else others)
