@@ -11,7 +11,7 @@ from tui_infer.core.likelihood.hypotheses import Hypothesis
 from tui_infer.core.likelihood.model import Model
 from tui_infer.core.likelihood.scales import NATURAL, Scale
 
-_VALUES_AT_ONCE, _REPLICATES_AT_ONCE = 60_000, 6_000
+_VALUES_AT_ONCE, _REPLICATES_AT_ONCE = 60_000, 2_500
 
 
 @dataclass(frozen=True)

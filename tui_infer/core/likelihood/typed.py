@@ -98,8 +98,9 @@ class _Probe:
             small = 1e-9 * (abs(bound) or abs(self._start[j]) or 1) * direction
             inside, outside = self._at(j, bound + np.array([-small, small]), self._anywhere)
             near, nearer, at = self._at(j, bound - np.array([1000 * small, small, 0]), centres)
-            rise = nearer - near
-            pole = not np.isfinite(at).any() and (np.any(rise > 1) or np.mean(rise[: len(self._data)] < -1) > 0.5)
+            spike = np.any(nearer > np.maximum(near, self._at_start.max()) + 1)
+            pit = np.mean((nearer < near - 1)[: len(self._data)]) > 0.5
+            pole = not np.isfinite(at).any() and (spike or pit)
             if pole or np.any(~np.isnan(inside) & np.isnan(outside)):
                 return bound
         return direction * np.inf
