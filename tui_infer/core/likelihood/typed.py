@@ -38,6 +38,7 @@ class Typed(Model):
             ends = [
                 [probe.bound(j, *end) for end in zip((-1, 1), each, strict=True)] for j, each in enumerate(self.domains)
             ]
+            self._felt = [probe.feels_the_data(j) for j in range(len(start))]
             self.corners = tuple(j for j in range(len(start)) if self._has_corners(j, y.ravel()))
         self._bounds = [(low, high) for (low, _), (high, _) in ends]
         self.regular = not self.corners and not any(moves for each in ends for _, moves in each)
@@ -73,7 +74,8 @@ class Typed(Model):
         among = landmarks(y, most=40 // len(self.names))
         options = np.concatenate([np.broadcast_to(nearby, (len(y), len(nearby))), among], axis=1)
         options = np.where((options > low) & (options < high), options, np.nan)
-        return options if (np.isinf(low) and np.isinf(high)) or len(self.names) == 1 else options[:, : len(nearby)]
+        like_a_location = self._felt[j] and ((np.isinf(low) and np.isinf(high)) or len(self.names) == 1)
+        return options if like_a_location else options[:, : len(nearby)]
 
 
 class _Probe:
@@ -88,6 +90,11 @@ class _Probe:
         anywhere = np.concatenate([beside, self._beyond], axis=None)
         self._anywhere = anywhere[np.isfinite(log_density(anywhere, list(start)))]  # none is round, as a bound may be
         self._at_start = log_density(self._data, list(start))
+
+    def feels_the_data(self, j: int) -> bool:
+        """Whether it matters where among the data the parameter is put. If not, it is in quite other units."""
+        first, last = self._at(j, self._data[[0, -1]], self._data)
+        return not np.all(np.abs(first - last) < 0.01)
 
     def usual_bound(self, j: int, direction: int) -> float:
         """The nearest of −1, 0 and 1 in this direction at which the formula ends or has a pole, or else infinity."""
