@@ -36,8 +36,8 @@ class Tables:
     """A row (a, b, c, d) for each stratum. The odds ratio is that of `odds` to `reference`, which are phrases."""
 
     cells: Integers
-    odds: str = "the odds of yes (column 1) in group 1 (row 1)"
-    reference: str = "those in group 2"
+    odds: str = "the odds a/b of yes in group 1"
+    reference: str = "the odds c/d in group 2"
     groups: tuple[str, str] = ("group 1", "group 2")
     outcomes: tuple[str, str] = ("yes", "no")
     strata: tuple[str, ...] = ()

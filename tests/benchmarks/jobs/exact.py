@@ -40,7 +40,7 @@ def rows():
     peer = r_time(f"x <- matrix({r_vector(large)}, 2)", "fisher.test(x)")
     yield Row("2×2, 50,000 in each cell", ours("two-by-two", table=large), "R fisher.test", peer)
 
-    for strata, size in ((200, 40), (10, 4000)):
+    for strata, size in ((200, 40), (5, 20), (10, 4000)):
         a, c = rng.binomial(size // 2, [[0.5], [0.45]], (2, strata))
         tables = np.column_stack([a, size // 2 - a, c, size // 2 - c])
         peer = r_time(f"x <- array({r_vector(tables)}, c(2, 2, {strata}))", "mantelhaen.test(x, exact = TRUE)")

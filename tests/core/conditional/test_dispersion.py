@@ -55,6 +55,10 @@ def test_a_tiny_p_value_keeps_its_digits():
     assert exact([0, 0, 0, 0, 0, 90]).upper == approx(6.0**-89, rel=1e-10, abs=0)
 
 
+def test_counts_too_regular_for_a_float_have_a_lower_tail_of_zero():
+    assert (exact([3] * 2000).upper, exact([3] * 2000).lower) == (1, 0)
+
+
 def test_too_large_a_law_is_refused():
     with pytest.raises(UserError, match="too long"):
         dispersion_law(1000, 5000)

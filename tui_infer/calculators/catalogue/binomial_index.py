@@ -11,7 +11,7 @@ from tui_infer.core.distributions import ChiSquared
 from tui_infer.inputs.fields import LEVEL, Data, Numbers
 from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import interval, number, percent
-from tui_infer.report.plot import Curve, HLine, Plot
+from tui_infer.report.plot import Curve, HLine, Plot, Points
 
 
 @calculator(
@@ -79,8 +79,9 @@ def _plot(y: Array, fit: IndexFit, level: float) -> Plot:
         ending = f"levels off {number(fit.loglik - fit.poisson_loglik, 2)} below its top, so there is no upper limit"
     else:
         ending = f"falls below it after ν = {number(fit.upper)}"
+    mark = Points if len(nu) < 40 else Curve
     return Plot(
-        [Curve(nu, profile(y, nu) - fit.loglik, "profile"), HLine(-cut, f"{percent(level)} cut-off")],
+        [mark(nu, profile(y, nu) - fit.loglik, "profile"), HLine(-cut, f"{percent(level)} cut-off")],
         x="number of trials ν",
         y="log likelihood",
         x_log=most > 10 * least,

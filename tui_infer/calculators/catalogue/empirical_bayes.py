@@ -70,9 +70,11 @@ def empirical_bayes(estimates: Array, se: Array, level: float) -> Report:
 
 
 def _units(rows: Integers, y: Array, errors: Array, fit: Shrinkage) -> dict[str, dict[str, float]]:
-    keys = "estimate", "se", "shrinkage", "posterior_mean", "posterior_sd"
-    cells = np.column_stack([y, errors, fit.weights, fit.posterior_means, fit.posterior_sds]).tolist()
-    return {str(row + 1): dict(zip(keys, each, strict=True)) for row, each in zip(rows.tolist(), cells, strict=True)}
+    columns = rows + 1, y, errors, fit.weights, fit.posterior_means, fit.posterior_sds
+    return {
+        str(row): {"estimate": raw, "se": se, "shrinkage": share, "posterior_mean": mean, "posterior_sd": sd}
+        for row, raw, se, share, mean, sd in zip(*(column.tolist() for column in columns), strict=True)
+    }
 
 
 def _summary(fit: Shrinkage) -> str:
@@ -104,9 +106,9 @@ def _plot(y: Array, fit: Shrinkage) -> Plot:
     joined = np.argsort(y)[np.linspace(0, len(y) - 1, min(len(y), _MOST_PLOTTED)).round().astype(int)]
     paths = np.column_stack([y[joined], shrunk[joined], np.full(len(joined), np.nan)]).ravel()
     return Plot(
-        [Curve(paths, np.tile([0, 1, np.nan], len(joined))), Points(y, 0), Points(shrunk, 1)],
+        [Curve(paths, np.tile([0, 4, np.nan], len(joined))), Points(y, 0), Points(shrunk, 4)],
         x="effect",
-        rows=["raw", "shrunk"],
+        rows=["raw", "", "", "", "shrunk"],
         caption=f"The raw estimates run from {interval(y.min(), y.max())}, and the shrunk ones from "
         f"{interval(shrunk.min(), shrunk.max())}. The less precise an estimate, the greater the share that it moves.",
     )

@@ -120,8 +120,8 @@ def _summary(ratio: float, tails: Tails, method: str) -> str:
         verdict, p_value = "less spread than Poisson counts are likely to show", tails.lower
     else:
         verdict, p_value = "no clear sign of more spread than in Poisson counts", tails.upper
-    relation = "≤" if _at_floor(p_value, tails) else "="
-    return f"{found}: {verdict} ({method} p {relation} {number(p_value, 3)})."
+    relation = "≤" if _at_floor(p_value, tails) or p_value < 1e-300 else "="
+    return f"{found}: {verdict} ({method} p {relation} {number(max(p_value, 1e-300), 3)})."
 
 
 def _at_floor(p_value: float, tails: Tails) -> bool:

@@ -1,7 +1,6 @@
 """Several 2×2 tables: a common odds ratio, exact and M–H."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +29,7 @@ from tui_infer.report.numbers import number, percent, plural
 from tui_infer.report.plot import HLine, Intervals, Plot, Points, VLine
 
 _BLINK, _LARGEST_EXACT = 200_000, 4_000_000  # sizes of the exact law
-_MOST_LISTED, _MOST_PLOTTED = 12, 60
+_MOST_LISTED, _MOST_PLOTTED, _MOST_ROWS = 30, 60, 12
 
 _NOTES = """
 Each stratum is a table `a b c d` with odds of its own, and all share one odds ratio. Given every margin, the total of
@@ -102,15 +101,14 @@ def _report(tables: Tables, values: dict[str, float], mh: MantelHaenszel, level:
         elif test.p_value < 0.01:
             message = f"The odds ratio seems to differ between strata (p = {number(test.p_value, 2)})."
             warnings.append(Notice(code="heterogeneous", message=f"{message} One common ratio may mislead."))
-    listed = _each_stratum(tables, level, list(range(len(used)))) if len(used) <= _MOST_LISTED else {}
     return Report(
         f"Within strata, {sentence}"
         if used.any()
         else "Every stratum has an empty row or column, so the data say nothing about the odds ratio.",
         values,
-        {"strata": listed} if listed else {},
+        {"strata": _listing(tables)} if len(used) <= _MOST_LISTED else {},
         warnings,
-        labels | {"strata": "stratum"},
+        labels,
         notes,
         plots=partial(_forest, tables, ratio, level) if used.any() else tuple,
     )
@@ -124,34 +122,39 @@ def _labels(level: float) -> dict[str, str]:
         "mh_p_value": "p-value (Mantel–Haenszel)",
         "pooled_odds_ratio": "sample odds ratio, ignoring the strata",
         "homogeneity_p_value": "p-value (Breslow–Day–Tarone)",
+        "strata": "stratum",
+        "first": "first proportion",
+        "second": "second proportion",
+        "sample_odds_ratio": "sample odds ratio",
     }
 
 
-def _each_stratum(tables: Tables, level: float, strata: list[int]) -> dict[str, dict[str, float]]:
-    rows = {}
-    for index in strata:
-        inference = Inference(table_family(tables.cells[index]), level)
-        ratios = map(math.exp, (inference.estimate, *inference.limits()))
-        name = tables.strata[index] if tables.strata else str(index + 1)
-        rows[name] = dict(zip(("odds_ratio", "lower", "upper"), ratios, strict=True))
-    return rows
+def _names(tables: Tables, strata: Iterable[int]) -> list[str]:
+    return [tables.strata[index] if tables.strata else str(index + 1) for index in strata]
+
+
+def _listing(tables: Tables) -> dict[str, dict[str, float]]:
+    a, b, c, d = tables.cells.T
+    columns = {"n": a + b + c + d, "first": a / (a + b), "second": c / (c + d), "sample_odds_ratio": a * d / (b * c)}
+    names = _names(tables, range(len(a)))
+    return {name: {key: column[row] for key, column in columns.items()} for row, name in enumerate(names)}
 
 
 def _forest(tables: Tables, common: float, level: float) -> list[Plot]:
     used = informative(tables.cells).nonzero()[0]
-    largest = np.sort(used[np.argsort(-tables.cells[used].sum(1), kind="stable")[:_MOST_PLOTTED]])
-    rows = _each_stratum(tables, level, largest.tolist())
-    estimates, lower, upper = np.array([list(row.values()) for row in rows.values()]).T
-    missed = int(((lower > common) | (upper < common)).sum())
-    which = "each stratum" if len(used) == len(rows) else f"the {len(rows)} largest strata"
+    shown = np.sort(used[np.argsort(-tables.cells[used].sum(1), kind="stable")[:_MOST_PLOTTED]])
+    fits = [Inference(table_family(cells), level) for cells in tables.cells[shown]]
+    estimates, lower, upper = np.exp([(fit.estimate, *fit.limits()) for fit in fits]).T
+    covering = int(((lower <= common) & (common <= upper)).sum())
+    which = "each stratum" if len(shown) == len(used) else f"the {len(shown)} largest strata"
     caption = (
         f"The odds ratio of {which}, with its exact {percent(level)} interval. "
-        f"The common estimate, {number(common)}, lies outside {missed} of the {len(rows)}."
+        f"The common estimate, {number(common)}, lies inside {covering} of the {plural(len(shown), 'interval')}."
     )
-    at = np.arange(len(rows))
-    if len(rows) <= _MOST_LISTED:
+    at = np.arange(len(shown))
+    if len(shown) <= _MOST_ROWS:
         across = Intervals(lower, upper), Points(estimates, at), VLine(common, "common ratio")
-        return [Plot(across, x="odds ratio", x_log=True, rows=list(rows), caption=caption)]
+        return [Plot(across, x="odds ratio", x_log=True, rows=_names(tables, shown), caption=caption)]
     x = at + 1
     upright = Intervals(lower, upper, at=x, vertical=True), Points(x, estimates), HLine(common, "common ratio")
     return [Plot(upright, x="strata, in order", y="odds ratio", y_log=True, caption=caption)]

@@ -87,7 +87,7 @@ def exact_tails(counts: Counts) -> Iterator[Tails]:
 
 def dispersion_law(size: int, total: int, up_to: float = math.inf) -> tuple[Array, Array]:
     """The possible values of the statistic as far as `up_to`, and their exact probabilities given a positive total."""
-    least, greatest = _statistic(np.array(0.0), size, total), total * (size - 1)
+    least, greatest = float(_statistic(np.array(0.0), size, total)), total * (size - 1)
     cap = int(max(min(up_to, greatest) - least, 0) * total / size / 2 + 1e-6) + 1
     if _work(size, total, cap) + total * cap**2 / 4 > _QUICK:
         raise UserError(f"the exact law for {size:,} counts with a total of {total:,} would take too long.")
@@ -144,7 +144,9 @@ def _with_one_more(joint: _Joint, chances: Array, adds: Integers) -> _Joint:
         if count > 0:
             below[start - first :][:count, add:] += chances[value] * joint.below[:count, : cap - add]
             over[start : start + count] += chances[value] * tails[:count, add]
-    reached = below.any(1).nonzero()[0]
+    reached = np.flatnonzero(below.any(1))
+    if not len(reached):  # so small an excess has become too improbable for a float
+        return _Joint(0, np.zeros((1, cap)), over[:sums])
     return _Joint(first + int(reached[0]), below[reached[0] : reached[-1] + 1], over[:sums])
 
 

@@ -46,7 +46,11 @@ def _cost(counts: Counts) -> float:
 def by_counts(size: int, total: int) -> Sampler:
     """Excesses from about so many random numbers. Given the total, the counts are multinomial with equal chances."""
     chances = np.full(size, 1 / size)
-    return lambda rng, numbers: excesses(rng.multinomial(total, chances, numbers // size + 1) * 1.0, size, total).sum(1)
+
+    def sample(rng: np.random.Generator, numbers: int) -> Array:
+        return excesses(rng.multinomial(total, chances, numbers // size + 1).astype(float), size, total).sum(1)
+
+    return sample
 
 
 def by_frequencies(size: int, total: int) -> Sampler:
