@@ -11,9 +11,11 @@ import numpy as np
 
 from tui_infer.errors import unknown
 from tui_infer.inputs.fields import Field, Reading
-from tui_infer.report.model import Report, rows_left_out
+from tui_infer.report.model import Notice, Report, rows_left_out
 
 Function = Callable[..., Report | Iterator[Report]]
+
+_quietly = np.errstate(all="ignore")  # infinite and undefined results are reported as such, so NumPy need not warn
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,10 @@ class Tool:
         reading = Reading()
         reports = self._reports(self._arguments(given, reading))
         dropped = [notice for name, count in reading.left_out.items() for notice in rows_left_out(count, name)]
-        while True:
-            # Infinite and undefined results are reported as such, so NumPy need not warn of them.
-            with np.errstate(all="ignore"):
-                report = next(reports, None)
-            if report is None:
-                return
-            yield replace(report, warnings=[*report.warnings, *dropped]) if dropped else report
+        if reading.data is not None:
+            dropped += [Notice(code="layout", message=f"In the data, {note}.") for note in reading.data.notes]
+        for report in iter(_quietly(lambda: next(reports, None)), None):
+            yield replace(report, warnings=[*report.warnings, *dropped], plots=_quietly(report.plots))
 
     def _arguments(self, given: Mapping[str, object], reading: Reading) -> dict[str, object]:
         names = [field.name for field in self.fields]

@@ -57,7 +57,8 @@ def mark_lines(mark: Mark, paper: Paper) -> list[Line]:
         Verdict.UNMARKED: ("? ", "warning"),
     }
     sign, style = signs[mark.verdict]
-    return [[Span(line[0].text, style), *line[1:]] for line in paper.say(mark.message, first=sign)]
+    lines: list[Line] = [[Span(line[0].text, style), *line[1:]] for line in paper.say(mark.message, first=sign)]
+    return lines + [line for part in mark.parts for line in mark_lines(part, paper)]
 
 
 def labelled(label: str, markdown: str, paper: Paper) -> list[Line]:

@@ -66,7 +66,7 @@ def _spelt(char: str) -> str:
         return _EDGE + word + _EDGE
     parts = unicodedata.normalize("NFKD", char)
     if parts != char:
-        return "".join(map(_spelt, parts))
+        return _EDGE * (parts[-1] in _ACCENTS) + "".join(map(_spelt, parts))
     return "" if unicodedata.combining(char) else "?"
 
 

@@ -9,6 +9,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.report.numbers import number
 
 _FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
+_MOST_STRETCH = 1.4
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Axis:
     low: float
     high: float
     log: bool = False
+    whole: bool = False  # whether every value is a whole number, so that the ticks should be too
+    step: float = 0  # between ticks, if that is settled
 
     @classmethod
     def fitted(cls, values: Array, limits: tuple[float, float] | None, log: bool, margin: float = 0) -> "Axis":
@@ -25,6 +28,7 @@ class Axis:
         scaled = _scaled(values, log)
         scaled = scaled[np.isfinite(scaled)]
         low, high = (float(scaled.min()), float(scaled.max())) if scaled.size else (0.0, 1.0)
+        whole = not log and high - low >= 2 and bool((scaled == np.round(scaled)).all())
         spare = margin * high - margin * low
         low, high = low - spare, high + spare
         if limits is not None:
@@ -33,7 +37,19 @@ class Axis:
         if not high - low > 1e-13 * abs(low):
             spare = abs(low) / 100 or 1
             low, high = low - spare, low + spare
-        return cls(max(low, -1e307), min(high, 1e307), log)
+        return cls(max(low, -1e307), min(high, 1e307), log, whole)
+
+    def on_rows(self, rows: int) -> "Axis":
+        """The same axis, stretched as little as it takes for its ticks to fall on evenly spaced rows."""
+        choices = []
+        for step in () if self.log else _round_steps(self.high - self.low, rows):
+            for gap in range(2, max(rows // 2, 2) + 1):
+                row = step / gap
+                first = math.floor(self.low / row + 1e-9)
+                if (first + rows - 1) * row >= self.high - 1e-9 * row:
+                    choices.append(Axis(first * row, (first + rows - 1) * row, whole=self.whole, step=step))
+        best = min(choices, key=lambda axis: axis.high - axis.low, default=self)
+        return best if best.high - best.low < _MOST_STRETCH * (self.high - self.low) else self
 
     def place(self, values: Array) -> Array:
         """From 0 at one end to 1 at the other."""
@@ -45,7 +61,9 @@ class Axis:
             values, step = self._log_ticks(most), math.nan
         else:
             low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
-            values, step = _round_numbers(low, high, most)
+            values, step = _round_numbers(low, high, most, self.step)
+            if self.whole and step < 1:
+                values = [*range(math.ceil(low), math.floor(high) + 1)] or values
         return {float(self.place(np.array(x))): number(x, within=10 * step) for x in values}
 
     def _log_ticks(self, most: int) -> list[float]:
@@ -61,10 +79,15 @@ def _scaled(values: Array, log: bool) -> Array:
     return np.log10(np.maximum(values, 0)) if log else values
 
 
-def _round_numbers(low: float, high: float, most: int) -> tuple[list[float], float]:
+def _round_steps(length: float, most: int) -> list[float]:
+    """Round numbers, from the largest power of ten that goes into the length at least `most` times."""
+    unit = 10.0 ** max(math.floor(math.log10(length) - math.log10(most)), -307)
+    return [multiple * unit for multiple in (1, 2, 5, 10, 20, 50)]
+
+
+def _round_numbers(low: float, high: float, most: int, settled: float = 0) -> tuple[list[float], float]:
     """The multiples, between the limits, of the smallest round step that gives no more than `most`."""
-    unit = 10.0 ** max(math.floor(math.log10(high - low) - math.log10(most)), -307)
-    for step in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
+    for step in [settled] if settled else _round_steps(high - low, most):
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         if len(multiples) <= most:
             break

@@ -52,7 +52,7 @@ def draw(plot: Plot, paper: Paper, height: int = 14) -> list[Line]:
         rows = max(len(plot.rows) or height - len(legend) - 3, 3)
         if 0 < 2 * len(plot.rows) - 1 <= height - len(legend) - 3:
             rows = max(2 * len(plot.rows) - 1, 3)
-        x_axis, y_axis = _axes(plot, strokes)
+        x_axis, y_axis = _axes(plot, strokes, rows)
         y_ticks = _y_ticks(plot, y_axis, rows, paper)
         indent = max(map(len, y_ticks.values()), default=0) + 1
         columns = max(paper.width - indent, 10)
@@ -93,7 +93,7 @@ def _depth(mark: Mark, pen: _Pen) -> tuple[int, bool]:
 
 
 def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
-    entries = [[Span(paper.spell(plot.y), "faint")]] if plot.y else []
+    entries = [[Span(("^ " if paper.ascii else "↑ ") + paper.spell(plot.y), "faint")]] if plot.y else []
     for pen, label in dict.fromkeys((pen, mark.label) for mark, pen in zip(plot.marks, pens, strict=True)):
         if label:
             entries.append([Span(_KEYS.get(pen.marker, pen.marker), pen.style), Span(" " + paper.spell(label))])
@@ -106,7 +106,7 @@ def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
     return list(lines)
 
 
-def _axes(plot: Plot, strokes: Sequence[Array]) -> tuple[Axis, Axis]:
+def _axes(plot: Plot, strokes: Sequence[Array], rows: int) -> tuple[Axis, Axis]:
     ends = np.hstack([np.empty((4, 0)), *strokes])
     open_ended = any(isinstance(mark, Intervals | VLine) for mark in plot.marks)
     x_axis = Axis.fitted(ends[::2], plot.x_range, plot.x_log, margin=0.03 * open_ended)
@@ -115,14 +115,14 @@ def _axes(plot: Plot, strokes: Sequence[Array]) -> tuple[Axis, Axis]:
         return x_axis, Axis(last, 0) if last else Axis(1, -1)
     places = x_axis.place(ends[::2])
     in_view = (places.max(axis=0) >= 0) & (places.min(axis=0) <= 1)
-    return x_axis, Axis.fitted(ends[1::2, in_view], plot.y_range, plot.y_log)
+    return x_axis, Axis.fitted(ends[1::2, in_view], plot.y_range, plot.y_log).on_rows(rows)
 
 
 def _y_ticks(plot: Plot, axis: Axis, rows: int, paper: Paper) -> dict[float, str]:
     if plot.rows:
         names = (_one_column_each(name, paper)[: paper.width // 3] for name in plot.rows)
         return {float(axis.place(np.array(row))): name for row, name in enumerate(names)}
-    return {place: paper.spell(label) for place, label in axis.ticks(max(rows * 3 // 5, 3)).items()} if plot.y else {}
+    return {place: paper.spell(label) for place, label in axis.ticks(rows // 2 + 1).items()} if plot.y else {}
 
 
 def _one_column_each(name: str, paper: Paper) -> str:
@@ -191,7 +191,7 @@ def _dots(segments: Array, size: Array) -> Array:
     steps = np.abs(change).max(axis=0)
     owner = np.repeat(np.arange(steps.size), steps + 1)
     share = (np.arange(owner.size) - (np.cumsum(steps + 1) - steps - 1)[owner]) / np.maximum(steps, 1)[owner]
-    canvas = np.zeros(size.ravel(), dtype=bool)
+    canvas = np.zeros(shape[:2], dtype=bool)
     canvas[*np.rint(start[:, owner] + share * change[:, owner]).astype(int)] = True
     return np.array(np.nonzero(canvas), dtype=float)
 

@@ -60,12 +60,13 @@ def _values(values: Record, labels: Mapping[str, str], paper: Paper) -> list[Lin
 
 
 def _table(name: str, table: Table, labels: Mapping[str, str], paper: Paper) -> list[Line]:
+    def heading(key: str) -> str:
+        return labels.get(f"{name}/{key}", labels.get(key, key))
+
     rows = [_cells(record) for record in table.values()]
-    keys = [key for key in dict.fromkeys(key for row in rows for key in row) if labels.get(key, key)]
+    keys = [key for key in dict.fromkeys(key for row in rows for key in row) if heading(key)]
     columns = [[labels.get(name, name), *(labels.get(f"{name}/{row}", row) for row in table)]]
-    columns += [
-        [labels.get(f"{name}/{key}", labels.get(key, key)), *(row.get(key, "") for row in rows)] for key in keys
-    ]
+    columns += [[heading(key), *(row.get(key, "") for row in rows)] for key in keys]
     return grid_lines(columns, paper) if rows else []
 
 

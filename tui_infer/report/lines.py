@@ -56,7 +56,7 @@ class Paper:
                 lines[-1].append(Span(" ", word[0].style if lines[-1][-1].style == word[0].style else ""))
             lines[-1] += word
             used += size + bool(used)
-        return [[Span(" " * width(first) if row else first), *line] for row, line in enumerate(lines)]
+        return [[Span(" " * width(first) if row else first), *line] for row, line in enumerate(lines) if line]
 
 
 def width(text: str) -> int:

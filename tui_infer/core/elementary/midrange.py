@@ -15,6 +15,6 @@ def half_width_given(sample_range: Values, level: float) -> Values:
     return level * (1 - sample_range) / 2
 
 
-def coverage_given(sample_range: Values, half: float) -> Values:
+def coverage_given(sample_range: Values, half: Values) -> Values:
     """Of midrange ± `half`, among samples with this range. The error is then uniform, of width 1 − range."""
     return 2 * half / np.maximum(1 - sample_range, 2 * half)

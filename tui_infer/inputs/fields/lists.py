@@ -54,11 +54,13 @@ class _Values(Field):
     whole: bool = False
 
     def checked(self, values: Array) -> Array:
-        too_low = values <= self.low if self.strict else values < self.low
-        too_high = values >= self.high if self.strict else values > self.high
         _refuse(values, np.isinf(values), "finite")
-        _refuse(values, too_low, f"{'above' if self.strict else 'at least'} {self.low:.15g}")
-        _refuse(values, too_high, f"{'below' if self.strict else 'at most'} {self.high:.15g}")
+        if self.low > -math.inf:
+            too_low = values <= self.low if self.strict else values < self.low
+            _refuse(values, too_low, f"{'above' if self.strict else 'at least'} {self.low:.15g}")
+        if self.high < math.inf:
+            too_high = values >= self.high if self.strict else values > self.high
+            _refuse(values, too_high, f"{'below' if self.strict else 'at most'} {self.high:.15g}")
         if self.whole:
             _refuse(values, np.floor(values) < values, "a whole number")
         return values

@@ -42,13 +42,13 @@ def find_table(grid: Grid, source: str, separator: str = "") -> DataTable:
     names = _column_names(header, body, separator)
     if not names:
         raise empty(source)
-    notes = [f"the table starts on line {grid.lines[top]}"] if top else []
+    notes = []
     if not has_header:
         notes.append("there is no header, so the columns are V1, V2, …")
     if len(body) < len(rest):
         notes.append(f"the notes or totals from line {rest.lines[len(body)]} on are left out")
     columns = {name: Column(name, partial(body.cells, place), marks, body.lines) for place, name in names.items()}
-    return DataTable(columns, len(body), source, notes)
+    return DataTable(columns, len(body), f"{source}, starting on line {grid.lines[top]}" if top else source, notes)
 
 
 def empty(source: str) -> UserError:

@@ -11,7 +11,7 @@ from tui_infer.inputs.tables.columns import Column, Factor, NumberColumn, tidy
 class DataTable:
     """Columns of one length. Any method takes a column's name as `resolve` does, and its arrays are read-only.
 
-    `notes` says what was set aside in finding the table, such as a title or a row of totals.
+    `notes` says what was set aside in finding the table, such as a row of totals.
     """
 
     def __init__(

@@ -1,0 +1,285 @@
+"""Confidence limits: pivots, the long run, Student's t and p-values."""
+
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import ChiSquared, Normal, StudentT
+from tui_infer.core.elementary.normal_mean import summarise
+from tui_infer.course.kit import (
+    LEVEL,
+    SEED,
+    Array,
+    Blanks,
+    Carry,
+    Choice,
+    Curve,
+    Data,
+    Formula,
+    Generator,
+    HLine,
+    Interval,
+    Intervals,
+    Mark,
+    Number,
+    Numbers,
+    Option,
+    Plot,
+    Points,
+    Real,
+    Report,
+    Select,
+    Shade,
+    Trap,
+    UserError,
+    VLine,
+    Whole,
+    dataset,
+    default_rng,
+    exercise,
+    experiment,
+    figure,
+    interval,
+    number,
+    percent,
+)
+
+z = Normal().quantile
+GAINS = dataset("sleep").numbers("gain")
+
+
+def around(centre: float, half_width: float) -> tuple[float, float]:
+    return centre - half_width, centre + half_width
+
+
+@figure("gains")
+def gains() -> Plot:
+    patients = np.arange(1, GAINS.size + 1)
+    return Plot(
+        [Points(patients, GAINS), HLine(GAINS.mean(), "mean")],
+        x="patient",
+        y="gain (hours)",
+        caption=f"The gains are {', '.join(map(number, GAINS))}. Nobody slept less.",
+    )
+
+
+@exercise("upper-limit")
+def upper_limit() -> Number:
+    return Number(
+        "Four independent normal readings, with σ = 2 known, have mean ȳ = 3. Give the 97.5% upper limit for μ.",
+        answer=3 + z(0.975),
+        also=[3 + 1.96],
+        traps=[
+            Trap(3 + z(0.975) * 2, "That uses σ, the spread of one reading. Their mean varies less: by σ/√n."),
+            Trap(3 + z(0.975) / 2, "That divides σ by n. It is the variance that is divided by n, so σ goes over √n."),
+            Trap(3 + z(0.95), "That leaves 5% above the limit. A 97.5% limit leaves 2.5%."),
+            Trap(3 + z(0.9875), "That shares the 2.5% between two tails. A single limit fails on one side only."),
+            Trap(
+                3 + StudentT(3).quantile(0.975), "That uses Student's t, which is for an estimated σ. Here σ is known."
+            ),
+            Trap(3 - z(0.975), "That is the lower limit."),
+        ],
+        hints=[
+            "The limit is ȳ + kσ/√n. What is the standard error σ/√n?",
+            "The standard error is 2/√4 = 1, and k leaves 0.025 in the upper tail of N(0, 1).",
+        ],
+        solution="The standard error is 2/√4 = 1, and Φ(1.96) = 0.975. So the limit is 3 + 1.96 × 1 = 4.96.",
+    )
+
+
+@experiment(
+    "hundred-intervals",
+    Whole("n", "the size of each sample", default=10, low=2, high=1000, stops=(2, 3, 5, 10, 30, 100, 300, 1000)),
+    LEVEL,
+    Select("mean", "whether all samples share one μ", label="μ", options=("fixed", "varies"), default="fixed"),
+    SEED,
+)
+def hundred_intervals(n: int, level: float, mean: str, seed: int) -> Report:
+    rng, sample = default_rng(seed), np.arange(1, 101)
+    errors = rng.normal(size=(sample.size, n))
+    mu = np.sin(sample / 8) * (mean == "varies")
+    limits = summarise(mu[:, None] + errors, sigma=1).limits(level)
+    lower, upper, hit = np.asarray(limits.lower), np.asarray(limits.upper), np.asarray(limits.cover(mu))
+    marks: list[Mark] = [
+        Intervals(lower[hit], upper[hit], "holds μ", at=sample[hit], vertical=True),
+        Intervals(lower[~hit], upper[~hit], "misses", at=sample[~hit], vertical=True),
+        Curve(sample, mu, "μ") if mean == "varies" else HLine(0, "μ = 0"),
+    ]
+    caption = f"With σ = 1, each interval is {number(upper[0] - lower[0], 3)} wide."
+    return Report(
+        f"{np.count_nonzero(~hit)} of these 100 intervals miss. In the long run {percent(1 - level)} do.",
+        plots=lambda: [Plot(marks, x="sample", y="interval", caption=caption)],
+    )
+
+
+@exercise("meaning")
+def meaning() -> Choice:
+    return Choice(
+        "A study reports a 95% confidence interval of 2.1 to 3.7 for μ. If its model is right, which of these follows?",
+        options=[
+            Option(
+                "The probability that μ lies between 2.1 and 3.7 is 0.95.",
+                "Here μ is a constant, and so are 2.1 and 3.7: nothing random is left. A probability for μ needs a "
+                "prior, as in the next lesson.",
+            ),
+            Option(
+                "95% of individual observations lie between 2.1 and 3.7.",
+                "The interval is for the mean. It shrinks as n grows, while individuals vary as much as ever.",
+            ),
+            Option(
+                "It came from a rule whose intervals hold the true mean 95% of the time.",
+                "The 95% describes the rule. This interval is one of that long run, and either holds μ or does not.",
+                right=True,
+            ),
+            Option(
+                "95% of repeats of the study would give a mean between 2.1 and 3.7.",
+                "Repeats scatter about μ, not about this study's ȳ, which is itself off centre. On average only 83% "
+                "would land in the interval.",
+            ),
+        ],
+        hints=["In the experiment, what changed from one sample to the next, and what stayed put?"],
+        solution="The probability was calculated before the data were put in, when the limits were random. Once they "
+        "are numbers, all we can say is that they came from a rule that is right 95% of the time.",
+    )
+
+
+@exercise("sleep-interval")
+def sleep_interval() -> Interval:
+    sample, t = summarise(GAINS), StudentT(9).quantile
+    mean, s, se = float(sample.mean), float(sample.sd), float(sample.se)
+    return Interval(
+        "The ten gains have ȳ = 1.58 and s = 1.23. Give the 95% confidence interval for μ. Student's t on 9 degrees "
+        "of freedom has 5% above 1.833 and 2.5% above 2.262.",
+        answer=around(mean, t(0.975) * se),
+        also=[around(1.58, 2.262 * 1.23 / sqrt(10)), around(1.58, 2.262 * 0.389)],
+        traps=[
+            Trap(
+                around(mean, z(0.975) * se), "That uses the normal 1.96. Since σ was estimated, it takes Student's t."
+            ),
+            Trap(around(mean, t(0.95) * se), "That leaves 5% in each tail, which makes a 90% interval."),
+            Trap(around(mean, t(0.975) * s), "That uses s, the spread of single patients. The mean's is s/√n."),
+            Trap(around(mean, t(0.975) * s / 3), "The standard error is s/√n. The n − 1 is already inside s."),
+        ],
+        hints=[
+            "A 95% interval leaves 2.5% in each tail.",
+            "It is ȳ ± t × s/√n, and the standard error is 1.23/√10 = 0.389.",
+        ],
+        solution="The standard error is 1.23/√10 = 0.389, so the interval is 1.58 ± 2.262 × 0.389 = 1.58 ± 0.880: from "
+        "0.700 to 2.46 hours. Even the lower limit is a gain of 42 minutes.",
+    )
+
+
+@exercise("three-readings")
+def three_readings(rng: Generator) -> Blanks:
+    centre, below, above = int(rng.integers(20, 60)), int(rng.integers(2, 6)), int(rng.integers(6, 10))
+    y = np.array([centre - below, centre + above, centre + below - above])
+    squares, t = int(((y - centre) ** 2).sum()), StudentT(2).quantile(0.95)
+    s = sqrt(squares / 2)
+    se = s / sqrt(3)
+    return Blanks(
+        f"Three readings from a normal distribution are {y[0]}, {y[1]} and {y[2]}. Find s, and then the one-sided 95% "
+        "lower limit for μ. Student's t on 2 degrees of freedom has 5% above 2.920 and 2.5% above 4.303.",
+        blanks={
+            "s": Number(
+                answer=s,
+                traps=[
+                    Trap(sqrt(squares / 3), "That divides by n. Deviations from ȳ have n − 1 degrees of freedom."),
+                    Trap(squares / 2, "That is the variance s². Take its square root."),
+                ],
+            ),
+            "lower limit": Number(
+                answer=centre - t * se,
+                traps=[
+                    Trap(centre - z(0.95) * se, "That uses the normal point. With σ estimated, it takes Student's t."),
+                    Trap(centre - 4.303 * se, "That is the 97.5% limit. A one-sided 95% limit has all 5% in one tail."),
+                    Trap(centre - t * s, "That uses s where the standard error s/√n belongs."),
+                ],
+                carry=Carry(["s"], lambda s: centre - t * s / sqrt(3)),
+            ),
+        },
+        hints=[
+            f"The mean is {centre}. Add up the squared deviations from it.",
+            f"They come to {squares}, and s² is that over n − 1. The limit is ȳ − t × s/√n, with 5% above t.",
+        ],
+        solution=f"The mean is {centre}, and the squared deviations sum to {squares}. So s = √({squares}/2) = "
+        f"{number(s)}, and the limit is {centre} − 2.920 × {number(s)}/√3 = {number(centre - t * se)}.",
+    )
+
+
+@experiment(
+    "every-level",
+    Data(default="sleep"),
+    Numbers("y", "a column, or your own numbers", default="gain", at_least=2),
+    Real("null", "the value to test", label="μ₀", default=0, step=0.1),
+    LEVEL,
+)
+def every_level(y: Array, null: float, level: float) -> Report:
+    sample = summarise(y)
+    if sample.sd == 0:
+        raise UserError("the values are all equal, so they say nothing about σ. Give some that differ.", "y")
+    lower, upper = map(float, sample.limits(level))
+    p, density = float(sample.p_value(null)), sample.pivot.confidence_density
+    mu = np.linspace(min(null, sample.mean - 4.5 * sample.se), max(null, sample.mean + 4.5 * sample.se), 300)
+    tail = np.linspace(mu[0], null, 100) if null < sample.mean else np.linspace(null, mu[-1], 100)
+    marks: list[Mark] = [
+        Curve(mu, density(mu)),
+        Shade(tail, density(tail), "beyond μ₀"),
+        VLine(null, "μ₀"),
+        VLine(lower, "limits"),
+        VLine(upper, "limits"),
+    ]
+    caption = f"The tail beyond μ₀ holds {number(p / 2, 2)}, which is half the p-value."
+    return Report(
+        f"The {percent(level)} interval is {interval(lower, upper, 3)}. For μ₀ = {number(null)}, p = {number(p, 2)}.",
+        plots=lambda: [Plot(marks, x="μ", y="confidence density", caption=caption)],
+    )
+
+
+@exercise("p-value")
+def p_value(rng: Generator) -> Number:
+    root_n, sigma = int(rng.choice([3, 4, 5])), int(rng.choice([6, 12, 15]))
+    statistic, se = float(rng.choice([1.2, 1.4, 1.6, 1.8, 2.2, 2.4])), sigma / root_n
+    mean, tail = number(500 - statistic * se, 6), Normal().sf(statistic)
+    return Number(
+        f"A machine should fill bags with 500 g on average. Weights are normal, with σ = {sigma} g known, and "
+        f"{root_n**2} bags average {mean} g. Give the two-sided p-value for μ = 500. You can type `Phi(x)` for Φ(x).",
+        answer=2 * tail,
+        also=[2 * round(tail, 4)],
+        traps=[
+            Trap(tail, "That is one tail. A mean as far above 500 would be just as extreme."),
+            Trap(2 * Normal().sf(statistic / root_n), "That divides by σ. The mean's standard error is σ/√n."),
+            Trap(1 - 2 * tail, "That is the chance of a less extreme mean. The p-value is the rest."),
+        ],
+        hints=[
+            "Work out the pivot Z = (ȳ − μ)/(σ/√n) at μ = 500.",
+            f"It is −{statistic}. How often is a standard normal at least that far from zero, on either side?",
+        ],
+        solution=f"The standard error is {sigma}/{root_n} = {number(se)}, so Z = ({mean} − 500)/{number(se)} = "
+        f"−{statistic}. The two tails hold 2Φ(−{statistic}) = {number(2 * tail, 3)}.",
+    )
+
+
+@exercise("variance-limit")
+def variance_limit() -> Formula:
+    example = 9 * float(summarise(GAINS).sd) ** 2 / ChiSquared(9).quantile(0.025)
+    return Formula(
+        "The pivot Q = (n − 1)s²/σ² lies below a with probability 0.025, and above b with probability 0.025. Derive "
+        "the 97.5% upper confidence limit for σ². You need only one of a and b.",
+        answer="(n - 1) s^2 / a",
+        symbols={"n": (3, 30), "s": (0.5, 4), "a": (0.5, 5), "b": (8, 40)},
+        traps=[
+            Trap("(n - 1) s^2 / b", "That is the lower limit. Q is small when σ² is large, so the tails swap."),
+            Trap("n s^2 / a", "The pivot has n − 1 in it, not n."),
+            Trap("s sqrt((n - 1) / a)", "That is the upper limit for σ. Square it for σ²."),
+            Trap("a s^2 / (n - 1)", "That solves for s² rather than σ², which is in the denominator of Q."),
+        ],
+        hints=[
+            "You want an event of probability 0.975 that rearranges to σ² < something.",
+            "Start from pr{(n − 1)s²/σ² > a} = 0.975. Multiply through by σ² and divide by a.",
+        ],
+        solution=f"""Q exceeds a with probability 0.975, and
+
+    (n − 1)s²/σ² > a   exactly when   σ² < (n − 1)s²/a.
+
+The upper limit comes from the lower tail. For the sleep data a = 2.70, which gives {number(example, 3)}.""",
+    )

@@ -1,0 +1,211 @@
+"""Prediction and decision: limits for the next value, and the action that a loss picks."""
+
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Normal
+from tui_infer.core.elementary.normal_mean import NormalSample, summarise
+from tui_infer.course.kit import (
+    SEED,
+    Curve,
+    Formula,
+    Generator,
+    Histogram,
+    Intervals,
+    Mark,
+    Number,
+    Plot,
+    Points,
+    Real,
+    Report,
+    Select,
+    Trap,
+    VLine,
+    Whole,
+    dataset,
+    default_rng,
+    exercise,
+    experiment,
+    figure,
+    number,
+    percent,
+)
+
+K = Normal().quantile(0.975)
+WAITS = dataset("faithful").numbers("waiting")[dataset("faithful").numbers("eruptions") > 3]
+
+
+@figure("waits")
+def waits() -> Plot:
+    lower, upper = summarise(WAITS).limits(0.95)
+    return Plot(
+        [Histogram(WAITS, bins=np.arange(61.5, 99, 3)), *(VLine(x, "95% limits for μ") for x in (lower, upper))],
+        x="wait (minutes)",
+        caption=f"The waits run from {WAITS.min():.0f} to {WAITS.max():.0f} minutes, with mean {WAITS.mean():.1f}.",
+    )
+
+
+@exercise("half-width")
+def half_width() -> Number:
+    sample = NormalSample(4, 3, sigma=2)
+    return Number(
+        "Four normal readings, with σ = 2 known, have mean ȳ = 3. The 95% prediction interval for a fifth is 3 ± h. "
+        "Give h.",
+        answer=float(sample.prediction_limits(0.95).upper) - 3,
+        also=[1.96 * sqrt(5)],
+        traps=[
+            Trap(K, "That is the confidence interval, for μ. A new reading also varies about μ."),
+            Trap(K * 2, "That would do if μ were known to be 3. Allow also for the error of ȳ."),
+            Trap(K * (2 + 1), "That adds the two standard deviations. It is the variances that add."),
+            Trap(K * 2 * 1.25, "The factor 1 + 1/n multiplies the variance, so σ gets its square root."),
+        ],
+        hints=["What is the variance of the new reading less ȳ?", "It is σ² + σ²/n = 4 + 1."],
+        solution="The error of prediction has variance 4 + 4/4 = 5, so h = 1.96 × √5 = 4.383. The confidence interval "
+        "for μ is only ±1.96.",
+    )
+
+
+@experiment(
+    "two-targets",
+    Whole("n", "the size of each sample", default=5, low=1, high=1000, stops=(1, 2, 5, 10, 30, 175, 1000)),
+    Select(
+        "kind", "the kind of interval", label="interval", options=("confidence", "prediction"), default="confidence"
+    ),
+    SEED,
+)
+def two_targets(n: int, kind: str, seed: int) -> Report:
+    errors, following = default_rng(seed).normal(size=(2, 10_000))
+    samples = NormalSample(n, errors / sqrt(n), sigma=1)
+    limits = samples.limits(0.95) if kind == "confidence" else samples.prediction_limits(0.95)
+    lower, upper, caught = np.asarray(limits.lower), np.asarray(limits.upper), np.asarray(limits.cover(following))
+    shown = np.arange(30)
+    hit, missed = shown[caught[shown]], shown[~caught[shown]]
+    marks: list[Mark] = [
+        Intervals(lower[shown], upper[shown], f"95% {kind} interval", at=shown + 1, vertical=True),
+        Points(hit + 1, following[hit], "next value caught"),
+        Points(missed + 1, following[missed], "missed"),
+    ]
+    caption = f"The first 30 samples, from N(0, 1). The next value is caught in {hit.size}."
+    return Report(
+        f"Of 10,000 intervals, {percent(np.mean(limits.cover(0.0)))} catch μ "
+        f"and {percent(caught.mean())} the next value.",
+        plots=lambda: [Plot(marks, x="sample", y="y", caption=caption, y_range=(-4, 4))],
+    )
+
+
+@exercise("future-mean")
+def future_mean() -> Formula:
+    return Formula(
+        "You have the mean Ȳ of n independent readings, each of variance σ². You will use it to predict the mean of q "
+        "more. Give the variance of the error of that prediction.",
+        answer="sigma^2 (1/q + 1/n)",
+        symbols={"sigma": (0.5, 4), "n": (2, 30), "q": (2, 30)},
+        traps=[
+            Trap("sigma^2 / q", "That is the future mean's variance about μ. Ȳ misses μ too."),
+            Trap(
+                "sigma^2 / (n + q)", "That is the variance of the mean of all n + q, not of a difference of two means."
+            ),
+            Trap("sigma^2 (1/q - 1/n)", "Variances of independent quantities add, even in a difference."),
+            Trap("sigma^2 (1 + 1/n) / q", "All q errors share the same Ȳ, so averaging does not reduce its part."),
+        ],
+        hints=["The error is a difference of two independent means.", "A mean of q readings has variance σ²/q."],
+        solution="The two means are independent, with variances σ²/q and σ²/n, so their difference has variance "
+        "σ²(1/q + 1/n). At q = 1 this predicts one value. As q → ∞ the future mean becomes μ, and we are back at the "
+        "confidence interval.",
+    )
+
+
+@exercise("predictive-variance")
+def predictive_variance() -> Number:
+    return Number(
+        "Four normal readings, with σ = 2 known, have mean 3. The prior for μ has mean 0 and variance 4, so the "
+        "posterior is N(2.4, 0.8). Give the variance of the predictive distribution of a fifth reading.",
+        answer=float(NormalSample(4, 3, sigma=2).predictive(Normal(0, 2)).variance()),
+        traps=[
+            Trap(0.8, "That is our doubt about μ. A new reading varies about μ as well."),
+            Trap(4, "That plugs in an estimate of μ, as if it were known."),
+            Trap(2 + 0.8, "σ is 2, so a reading's variance is σ² = 4."),
+            Trap(4 + 1, "That takes the variance of μ as σ²/n, which leaves out the prior."),
+            Trap(4 + 4, "That predicts from the prior. The data have since cut the variance of μ to 0.8."),
+        ],
+        hints=["The new reading is M + e, with the two parts independent given the data."],
+        solution="The variance is σ² + v′ = 4 + 0.8 = 4.8. It is a little below the frequentist 5, because the prior "
+        "has added some precision.",
+    )
+
+
+@experiment(
+    "loss-ratio",
+    Real(
+        "r",
+        "the cost of a minute late, over that of a minute early",
+        default=9,
+        low=0.01,
+        high=100,
+        stops=(0.1, 0.25, 0.5, 1, 2, 4, 9, 19, 49, 99),
+    ),
+)
+def loss_ratio(r: float) -> Report:
+    sample = summarise(WAITS)
+    wait = Normal(sample.mean, sample.sd * sqrt(1 + 1 / sample.n))
+    times, best = np.linspace(60, 100, 161), wait.quantile(1 / (1 + r))
+    minutes_late = (times - wait.mean) * wait.cdf(times) + wait.variance() * wait.density(times)
+    loss = r * minutes_late + (minutes_late + wait.mean - times)
+    marks: list[Mark] = [Curve(times, loss), VLine(best, "best time")]
+    at_mean = np.interp(wait.mean, times, loss)
+    caption = f"The least expected loss is {loss.min():.1f}. Coming at the mean costs {at_mean:.1f}."
+    return Report(
+        f"Be back at {best:.1f} minutes. You will be late {percent(1 / (1 + r), 2)} of the time.",
+        plots=lambda: [
+            Plot(marks, x="time of return (minutes)", y="expected loss", caption=caption, y_range=(0, 4 * loss.min()))
+        ],
+    )
+
+
+@exercise("stock")
+def stock(rng: Generator) -> Number:
+    mean, sd, short = 10 * int(rng.integers(6, 10)), int(rng.integers(8, 16)), int(rng.choice([3, 4, 9, 19]))
+    demand, share = Normal(mean, sd), short / (1 + short)
+    point = Normal().quantile(share)
+    return Number(
+        f"A dairy's predictive distribution for tomorrow's demand is normal, with mean {mean} litres and standard "
+        f"deviation {sd}. Each litre left over costs 1, and each litre short costs {short}. How many litres should it "
+        "stock? Φ is 0.75 at 0.674, 0.8 at 0.842, 0.9 at 1.282, and 0.95 at 1.645.",
+        answer=demand.quantile(share),
+        also=[mean + round(point, 3) * sd],
+        traps=[
+            Trap(mean, "The mean is best only if the two mistakes cost the same."),
+            Trap(
+                demand.quantile(1 - share),
+                "That leans the wrong way. Running short is the dearer mistake, so stock more.",
+            ),
+        ],
+        hints=[
+            f"One more litre costs 1 if it is left over, and saves {short} if it is needed.",
+            f"Those balance when F(d) = {short}(1 − F(d)), where F is the distribution function of demand.",
+        ],
+        solution=f"At the best d, 1 × F(d) = {short} × (1 − F(d)), so F(d) = {short}/{short + 1} = {number(share)}. "
+        f"That quantile is {mean} + {point:.3f} × {sd} = {number(demand.quantile(share))} litres.",
+    )
+
+
+@exercise("squared-loss")
+def squared_loss() -> Formula:
+    return Formula(
+        "The predictive distribution of Y has mean m and variance v, and need not be normal. You will announce a "
+        "forecast d, and lose (Y − d)². Give your expected loss.",
+        answer="v + (m - d)^2",
+        symbols={"m": (-4, 4), "v": (0.5, 5), "d": (-4, 4)},
+        traps=[
+            Trap("(m - d)^2", "That is the loss at the expected Y. The expected loss also pays for Y's variation."),
+            Trap("v", "That is the expected loss of the best forecast. Give it for any d."),
+            Trap("v^2 + (m - d)^2", "v is already a variance."),
+        ],
+        hints=["Write Y − d = (Y − m) + (m − d), and square it.", "The cross term has expectation zero."],
+        solution="""Since E(Y − m) = 0, the cross term vanishes:
+
+    E(Y − d)² = E(Y − m)² + (m − d)² = v + (m − d)².
+
+So under squared error the best forecast is the mean, whatever the shape of the distribution.""",
+    )

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from support.lessons import assert_says, feedback, numbers_in, right, shows
+from tui_infer.inputs.datasets import dataset
+
+LESSON = "questions-and-models"
+SPEED, DISTANCE = dataset("cars").numbers("speed"), dataset("cars").numbers("dist")
+
+
+def test_the_figures_in_the_prose():
+    assert_says(LESSON, "from «32» to «64» feet", *np.sort(DISTANCE[SPEED == 20])[[0, -1]])
+    assert_says(LESSON, "something «64»% of the time", 100 * stats.binom.sf(0, 20, 0.05))
+
+
+def test_the_line_usually_invents_a_negative_distance():
+    assert "−17.6 + 3.93z, with sd 15.4" in shows(f"{LESSON}/synthetic")  # R's lm
+    assert stats.norm.sf(0, -17.58 + 3.932 * SPEED, 15.38).prod() < 0.5
+
+
+def test_fixed_exercises():
+    assert right(f"{LESSON}/interest", "d/β − α/β")
+    assert right(f"{LESSON}/false-find", "1 - exp(m ln(1-c))")
+    assert "not an unimportant one" in feedback(f"{LESSON}/nuisance", "a")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_seeded_exercises(seed):
+    p, m = numbers_in(f"{LESSON}/allow", seed)
+    assert right(f"{LESSON}/allow", stats.binom.sf(0, m, p), seed)
+    assert right(f"{LESSON}/variation", f"[{-numbers_in(f'{LESSON}/variation', seed)[-1]}, 1]", seed)

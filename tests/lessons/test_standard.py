@@ -1,0 +1,68 @@
+"""What holds for every lesson of the course."""
+
+import pytest
+
+from support.lessons import course
+from tui_infer.calculators import calculator_purposes, find_calculator
+from tui_infer.course.check import check_lesson
+from tui_infer.course.handout import Handout
+from tui_infer.report.lines import Paper, plain_text
+
+TOUR, PROBLEMS = "tour", 7
+each_lesson = pytest.mark.parametrize("lesson", list(course()), ids=lambda lesson: lesson.id)
+
+
+def test_every_lesson_loads():
+    assert not course().faults
+
+
+@each_lesson
+def test_it_passes_the_check(lesson):
+    assert check_lesson(lesson, course()) == []
+
+
+@each_lesson
+def test_its_exercises_have_hints_and_a_solution(lesson):
+    for exercise in lesson.activities.exercises.values():
+        assert exercise.ask(0).hints, exercise.id
+        assert exercise.ask(0).solution, exercise.id
+        assert not exercise.seeded or len({exercise.ask(seed).prompt for seed in range(8)}) > 1, exercise.id
+
+
+@each_lesson
+def test_it_builds_only_on_earlier_lessons(lesson):
+    assert all(course().lesson(name).number < lesson.number for name in lesson.needs)
+
+
+@each_lesson
+def test_it_prints_in_ascii_within_eighty_columns(lesson):
+    text = plain_text(Handout(lesson, Paper(80, ascii=True), solutions=True).lines())
+    assert text.isascii()
+    assert max(map(len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    "lesson", [each for each in course() if each.id != TOUR and each.number[0] != PROBLEMS], ids=lambda each: each.id
+)
+def test_it_has_what_makes_a_lesson(lesson):
+    exercises = lesson.activities.exercises.values()
+    experiments = [page for page in lesson.pages if page.kind == "experiment"]
+    assert 15 <= lesson.minutes <= 25
+    assert len(exercises) >= 5
+    assert 3 * sum(each.ask(0).kind == "choice" for each in exercises) <= len(exercises)
+    assert any(each.seeded for each in exercises)
+    assert experiments
+    assert all(page.guess and page.after for page in experiments)
+    assert lesson.calculators
+    assert lesson.pages[-1].title == "Recap"
+    assert all(part in lesson.pages[-1].text for part in ("**When it fails.**", "**On your data:**", "**Read:**"))
+
+
+def test_no_term_is_defined_twice():
+    names = [term.name.split(",")[0].split(" (")[0].casefold() for term, _, _ in course().glossary()]
+    assert {name for name in names if names.count(name) > 1} == set()
+
+
+@pytest.mark.parametrize("name", calculator_purposes())
+def test_a_calculator_and_its_lesson_link_to_each_other(name):
+    assert name in course().lesson(find_calculator(name).lesson).calculators
