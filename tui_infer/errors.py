@@ -18,6 +18,11 @@ class UserError(ValueError):
         return f"{self.field}: {self.message}" if self.field else self.message
 
 
+def failure(error: Exception) -> str:
+    """What to tell a learner when one page or calculator fails and the rest go on."""
+    return str(error) if isinstance(error, UserError) else f"This failed with {type(error).__name__}: {error}"
+
+
 def printable(text: str) -> str:
     """A user's text on one line, with nothing in it that a terminal would obey."""
     if text.isprintable():

@@ -209,8 +209,7 @@ def test_what_was_read_is_described():
     table = read_table("Trial\n" + FORMS["totals"])
     assert table.preview(2) == [["1.5", "low", "1200.25"], ["2", "high", "-3.5"]]
     assert table.description == (
-        "4 rows and 3 columns from the pasted text, starting on line 2; "
-        "the notes or totals from line 7 on are left out"
+        "4 rows and 3 columns from the pasted text, starting on line 2; the notes or totals from line 7 on are left out"
     )
 
 

@@ -36,11 +36,14 @@ class Terminal:
 
     async def shows(self, *texts):
         """Wait until all of them are on screen together, however their lines are broken."""
+        await self.until(lambda: all(text in " ".join(self.text.split()) for text in texts), texts)
+
+    async def until(self, condition, wanted="a change"):
         for _ in range(_PATIENCE * 100):
-            if all(text in " ".join(self.text.split()) for text in texts):
+            if condition():
                 return
             await asyncio.sleep(0.01)
-        raise AssertionError(f"{texts} not in:\n{self.text}")
+        raise AssertionError(f"{wanted} not in:\n{self.text}")
 
     async def _settle(self):
         done = asyncio.Event()

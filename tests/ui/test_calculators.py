@@ -16,7 +16,9 @@ async def test_from_the_example_to_ones_own_numbers_and_back_again(learner):
     learner.course = load_course()
     async with tutor(learner) as screen:
         await screen.press("k", *"normal-mean", "enter")
-        await screen.shows("10 rows and 4 columns", "0.7001 to 2.46", "$ tui-infer calc normal-mean --data sleep")
+        await screen.shows("0.7001 to 2.46", "$ tui-infer calc normal-mean --data sleep", "mean μ┤")
+        await screen.press("shift+tab")
+        await screen.shows("10 rows and 4 columns")
         await screen.press("ctrl+r", "tab", *"1 2 6")
         await screen.shows("3 observations is 3", "--y '1 2 6'")
         await screen.press("escape", "enter")
@@ -41,6 +43,7 @@ async def test_paths_are_completed_and_streams_are_refused(learner):
     (learner.folder / "mine.csv").write_text("gain\n1\n3\n")
     os.mkfifo("pipe")
     async with tutor(learner, "calculator", "normal-mean") as screen:
+        await screen.press("shift+tab")
         for name in ("-", "pipe"):
             await screen.press("ctrl+u", *name)
             await screen.shows("cannot read a pipe")

@@ -62,7 +62,7 @@ def _command(calculator: Calculator) -> click.Command:
         if not given and not as_json and sys.stdin.isatty():
             open_tutor(options, "calculator", calculator.name)
             return
-        report = _last(calculator.stream(given), show_progress=sys.stderr.isatty() and not options.plain)
+        report = _last(calculator.stream(given), show_progress=not options.plain)
         if as_json:
             click.echo(report.to_json())
             return
@@ -86,14 +86,16 @@ def _option(field: Field) -> click.Option:
 
 
 def _last(reports: Iterator[Report], show_progress: bool) -> Report:
-    drawn = False
+    on_terminal, drawn = sys.stderr.isatty(), False
     try:
         for report in reports:
-            if show_progress and report.progress < 1:
+            if on_terminal and not sys.stderr.isatty():
+                raise click.Abort  # the terminal has closed, and the hang-up was ignored
+            if show_progress and on_terminal and report.progress < 1:
                 bar = "#" * round(_BAR * report.progress)
                 click.echo(f"\r[{bar:<{_BAR}}] {report.progress:.0%}", nl=False, err=True)
                 drawn = True
     finally:
-        if drawn:
+        if drawn and sys.stderr.isatty():
             click.echo("\r" + " " * (_BAR + 8) + "\r", nl=False, err=True)
     return report

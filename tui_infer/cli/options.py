@@ -45,7 +45,9 @@ class Options:
 
     @property
     def paper(self) -> Paper:
-        return Paper(min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 80, self.ascii)
+        return Paper(
+            min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 80, self.ascii, self.plain
+        )
 
     def course(self) -> Course:
         """Our lessons and a teacher's. A broken one is reported, and the rest load."""

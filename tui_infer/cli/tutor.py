@@ -24,19 +24,23 @@ def open_tutor(options: Options, where: Literal["map", "lesson", "review", "calc
     course = load_course(options.lessons)
     if where == "lesson" and name:
         course.lesson(name)
-    if not all(map(os.isatty, (0, 1, 2))):
-        raise UserError(
-            "the tutor needs a terminal. Over SSH, use 'ssh -t'. For text alone, see 'print', 'answer' and 'calc' "
-            "in 'tui-infer --help'."
-        )
-    gc.disable()  # imports leave no garbage, and looking for some would delay the first frame
-    from tui_infer.ui.app import run_tutor
-
-    gc.freeze()
-    gc.enable()
+    if not options.plain and not all(map(os.isatty, (0, 1, 2))):
+        raise UserError("the tutor needs a terminal. Over SSH, use 'ssh -t'. To go line by line, add --plain.")
     record = _progress()
-    run_tutor(course, record, options.ascii, where, name)
-    record.store.flush()
+    try:
+        if options.plain:
+            from tui_infer.plain.tutor import run_plain
+
+            run_plain(course, record, options.paper, where, name)
+        else:
+            gc.disable()  # imports leave no garbage, and looking for some would delay the first frame
+            from tui_infer.ui.app import run_tutor
+
+            gc.freeze()
+            gc.enable()
+            run_tutor(course, record, options.ascii, where, name)
+    finally:
+        record.store.flush()
     if trouble := record.news():
         options.complain(trouble)
 

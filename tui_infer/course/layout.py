@@ -26,6 +26,17 @@ def guess_lines(guess: Guess, paper: Paper) -> list[Line]:
     return [*labelled("Guess first.", guess.question, paper), *lettered(guess_options(guess), paper)]
 
 
+def verdict_lines(guess: Guess | None, guessed: int | None, paper: Paper) -> list[Line]:
+    """The learner's guess beside what happens."""
+    if guess is None or guessed is None:
+        return []
+    lines = paper.wrap(inline(guess.question, "faint"))
+    if guessed != guess.right:
+        lines += paper.wrap([Span("You guessed: ", "warning"), *inline(guess.options[guessed])])
+    said = "As you guessed: " if guessed == guess.right else "In fact: "
+    return [*lines, *paper.wrap([Span(said, "right"), *inline(guess.options[guess.right])])]
+
+
 def question_lines(question: Question, paper: Paper) -> list[Line]:
     return stacked(prose(question.prompt, paper), lettered(question.listed, paper))
 
@@ -57,6 +68,8 @@ def mark_lines(mark: Mark, paper: Paper) -> list[Line]:
         Verdict.UNMARKED: ("? ", "warning"),
     }
     sign, style = signs[mark.verdict]
+    if paper.plain or paper.ascii:  # a right answer's message says so itself
+        sign = "Wrong. " if mark.verdict is Verdict.WRONG else ""
     lines: list[Line] = [[Span(line[0].text, style), *line[1:]] for line in paper.say(mark.message, first=sign)]
     return lines + [line for part in mark.parts for line in mark_lines(part, paper)]
 

@@ -9,6 +9,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.report.numbers import number
 
 _FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
+_HUGE = 1e300
 _MOST_STRETCH = 1.4
 
 
@@ -34,10 +35,12 @@ class Axis:
         if limits is not None:
             given = _scaled(np.array(limits, dtype=float), log)
             low, high = np.where(np.isfinite(given), given, [low, high]).tolist()
-        if not high - low > 1e-13 * abs(low):
-            spare = abs(low) / 100 or 1
+        most = math.log10(_HUGE) if log else _HUGE
+        low, high = np.clip([low, high], -most, most).tolist()
+        if not high - low > max(1e-13 * abs(low), 1 / _HUGE):
+            spare = abs(low) / 100 if abs(low) > 100 / _HUGE else 1
             low, high = low - spare, low + spare
-        return cls(max(low, -1e307), min(high, 1e307), log, whole)
+        return cls(low, high, log, whole)
 
     def on_rows(self, rows: int) -> "Axis":
         """The same axis, stretched as little as it takes for its ticks to fall on evenly spaced rows."""
@@ -55,15 +58,18 @@ class Axis:
         """From 0 at one end to 1 at the other."""
         return np.clip((_scaled(values, self.log) - self.low) / (self.high - self.low), -_FAR, _FAR)
 
+    def marked(self, most: int) -> list[float]:
+        """The round values, at most so many, that get a tick."""
+        if self.log and self.high - self.low > 1:
+            return self._log_ticks(most)
+        low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
+        values = _round_numbers(low, high, most, self.step)
+        return [x for x in values if not self.whole or abs(x - round(x)) < 1e-9]
+
     def ticks(self, most: int) -> dict[float, str]:
         """The places and labels of at most so many ticks."""
-        if self.log and self.high - self.low > 1:
-            values, step = self._log_ticks(most), math.nan
-        else:
-            low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
-            values, step = _round_numbers(low, high, most, self.step)
-            if self.whole and step < 1:
-                values = [*range(math.ceil(low), math.floor(high) + 1)] or values
+        values = self.marked(most)
+        step = math.nan if self.log and self.high - self.low > 1 else float(np.diff(values).min(initial=math.inf))
         return {float(self.place(np.array(x))): number(x, within=10 * step) for x in values}
 
     def _log_ticks(self, most: int) -> list[float]:
@@ -72,7 +78,7 @@ class Axis:
             inside = [m * 10.0**k for k in decades for m in multiples if self.low <= k + math.log10(m) <= self.high]
             if len(inside) <= most:
                 return inside
-        return [10**power for power in _round_numbers(self.low, self.high, most)[0] if power.is_integer()]
+        return [10**power for power in _round_numbers(self.low, self.high, most) if power.is_integer()]
 
 
 def _scaled(values: Array, log: bool) -> Array:
@@ -81,14 +87,14 @@ def _scaled(values: Array, log: bool) -> Array:
 
 def _round_steps(length: float, most: int) -> list[float]:
     """Round numbers, from the largest power of ten that goes into the length at least `most` times."""
-    unit = 10.0 ** max(math.floor(math.log10(length) - math.log10(most)), -307)
+    unit = 10.0 ** math.floor(math.log10(length / most))
     return [multiple * unit for multiple in (1, 2, 5, 10, 20, 50)]
 
 
-def _round_numbers(low: float, high: float, most: int, settled: float = 0) -> tuple[list[float], float]:
+def _round_numbers(low: float, high: float, most: int, settled: float = 0) -> list[float]:
     """The multiples, between the limits, of the smallest round step that gives no more than `most`."""
     for step in [settled] if settled else _round_steps(high - low, most):
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         if len(multiples) <= most:
             break
-    return [k * step for k in multiples], step
+    return [k * step for k in multiples]

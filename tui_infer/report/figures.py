@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from tui_infer.report.lines import Line, Paper, Span, pad, stacked, width
 from tui_infer.report.model import Record, Report, Table
 from tui_infer.report.numbers import interval, number
+from tui_infer.report.plot import Plot
 
 _GAP = 3
 _LABELS = {"p_value": "p-value", "lower": "interval"}
@@ -15,10 +16,18 @@ def report_lines(report: Report, paper: Paper, plot_height: int = 0) -> list[Lin
     """The whole report, with its plots if they are given a height."""
     blocks = [paper.say(report.summary, "strong"), warning_lines(report, paper), figure_lines(report, paper)]
     if plot_height:
-        from tui_infer.report.draw import draw
-
-        blocks += [[*draw(plot, paper, plot_height), *paper.say(plot.caption)] for plot in report.plots()]
+        blocks += [_plot_lines(plot, paper, plot_height) for plot in report.plots()]
     return stacked(*blocks)
+
+
+def _plot_lines(plot: Plot, paper: Paper, height: int) -> list[Line]:
+    if paper.plain:
+        from tui_infer.report.describe import describe
+
+        return [*paper.say(f"Plot. {plot.caption}"), *describe(plot, paper)]
+    from tui_infer.report.draw import draw
+
+    return [*draw(plot, paper, height), *paper.say(plot.caption)]
 
 
 def warning_lines(report: Report, paper: Paper) -> list[Line]:

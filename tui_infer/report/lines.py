@@ -32,6 +32,7 @@ class Paper:
 
     width: int = 80
     ascii: bool = False
+    plain: bool = False  # for a screen reader: plots are told, not drawn
 
     def spell(self, text: str) -> str:
         text = printable(text)

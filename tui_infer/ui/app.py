@@ -55,6 +55,13 @@ class Tutor(App[None], inherit_bindings=False):
         with suppress(RuntimeError):  # the program is ending
             self._events.call_soon_threadsafe(self._events.call_later, delay, self.call_later, self._paint)
 
+    def suspend_job(self) -> None:
+        """Run straight from `ssh -t`, the tutor is its session's first job, and no shell is there to resume it."""
+        if os.name != "posix" or os.getpgrp() == os.getsid(0):
+            self.shell.say("There is no shell to go back to. Ctrl+C quits, and your place is kept.")
+        else:
+            self.action_suspend_process()
+
     async def on_event(self, event: events.Event) -> None:
         """Each key is finished with before the next is read, so keys that arrive together on a slow link keep order."""
         if not isinstance(event, events.Key | events.Paste):

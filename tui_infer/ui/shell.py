@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from tui_infer.course.loader import Course
-from tui_infer.errors import UserError
+from tui_infer.errors import failure
 from tui_infer.report.lines import Line, Paper, Span, Style
 from tui_infer.study.progress import Progress
 from tui_infer.ui.frame.arrange import spelt, spread
@@ -29,13 +29,9 @@ class Terminal(Protocol):
 
     def copy_to_clipboard(self, text: str) -> None: ...
 
-    def action_suspend_process(self) -> None: ...
+    def suspend_job(self) -> None: ...
 
     def exit(self) -> None: ...
-
-
-def failure(error: Exception) -> str:
-    return str(error) if isinstance(error, UserError) else f"This failed with {type(error).__name__}: {error}"
 
 
 class Shell:
@@ -46,6 +42,7 @@ class Shell:
         self.editor_place: tuple[int, int, int, int] | None = None  # column, row, width and height
         self._notice = Span("")
         self._body, self._height = Body(()), 1
+        self._room: Room | None = None
         self._follow = False
 
     @property
@@ -133,8 +130,9 @@ class Shell:
             self._body = view.pane.body(room)
         except Exception as error:
             self._body = Body([(), *room.prose.say(failure(error), "wrong")])
+        resized, self._room = self._room not in (None, room), room
         self._height = room.height
-        if self._follow and (focus := self._body.focus):
+        if (self._follow or resized) and (focus := self._body.focus):
             view.top = min(max(view.top, focus.stop - room.height), focus.start)
         view.top, self._follow = self._within(view.top), False
 
@@ -165,7 +163,7 @@ class Shell:
             Key("ctrl+g", self.open.glossary, help="look up a term or a symbol in the glossary"),
             Key("f2", self._switch_theme, help="switch between colours for a dark and a light terminal"),
             Key("question_mark f1", lambda: self.push(Help(self, self._keys())), "help"),
-            Key("ctrl+z", self.terminal.action_suspend_process, help="suspend, until you type fg"),
+            Key("ctrl+z", self.terminal.suspend_job, help="suspend, until you type fg"),
             Key("ctrl+c", self.terminal.exit, help="quit: your progress is saved as you go"),
         ]
         return working(keys, view.pane.typing, writing)

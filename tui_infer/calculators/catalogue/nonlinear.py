@@ -1,4 +1,4 @@
-"""Any typed curve by least squares, with profile-t intervals."""
+"""Any typed curve by least squares, with profile limits."""
 
 import math
 from collections.abc import Mapping

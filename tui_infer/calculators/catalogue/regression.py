@@ -1,4 +1,4 @@
-"""A linear model by least squares: coefficients, tests of terms and prediction."""
+"""A linear model: coefficients, tests and prediction."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A 2×2 table: exact odds ratio, Fisher's test, difference."""
+"""A 2×2 table: the exact odds ratio and Fisher's test."""
 
 import math
 

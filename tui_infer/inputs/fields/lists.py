@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
@@ -135,6 +136,13 @@ class Assignments(Field):
         else:
             texts = read_assignments(str(given))
         return {name: read_number(text) for name, text in texts.items()} if self.numeric else texts
+
+
+def refuse_streams(text: str, field: Data) -> None:
+    """Standard input is the keyboard here, and a pipe or a device would be read afresh at every key."""
+    paths = [os.path.expanduser(each) for each in (text, text.strip().strip("'\"")) if "\0" not in each]
+    if text.strip() == "-" or any(os.path.exists(p) and not (os.path.isfile(p) or os.path.isdir(p)) for p in paths):
+        raise UserError("a form cannot read a pipe or a device. Give a file's path, or paste the table.", field.name)
 
 
 def _listed(text: str, data: DataTable | None) -> Array:

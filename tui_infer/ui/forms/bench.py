@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from tui_infer.calculators.declaration import Tool
-from tui_infer.errors import UserError
+from tui_infer.errors import UserError, failure
 from tui_infer.report.figures import figure_lines, warning_lines
 from tui_infer.report.lines import Line, Paper, Span
 from tui_infer.ui.forms.form import Form
@@ -17,7 +17,6 @@ from tui_infer.ui.forms.job import Job, Result
 from tui_infer.ui.frame.arrange import restyled
 from tui_infer.ui.frame.theme import ACCENT
 from tui_infer.ui.frame.view import Key
-from tui_infer.ui.shell import failure
 
 if TYPE_CHECKING:
     from tui_infer.ui.shell import Shell

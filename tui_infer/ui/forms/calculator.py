@@ -21,11 +21,12 @@ from tui_infer.ui.frame.view import Body, Key, Room, View
 if TYPE_CHECKING:
     from tui_infer.ui.shell import Shell
 
-_PLOT_ROWS = 15
+_LEAST_ROWS, _PLOT_ROWS = 9, 15
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 3, 20
 _SHORTER = {"change": "step", "next field": "field", "next plot": "plot"}  # this footer is crowded
 _LONGEST_VALUE = 200
 _MOST_OFFERS = 40
+_STATUS_SPARE = 10  # columns, for "more"
 
 
 class CalculatorView(View):
@@ -41,20 +42,23 @@ class CalculatorView(View):
         return self.bench.form.typing
 
     def body(self, room: Room) -> Body:
+        """The form, the sentence and the plot share the first screen. The figures follow, or go beside the plot."""
         bench, columns = self.bench, room.columns
         bench.collect()
         paper = columns[0] if columns else room.prose
-        form = [(), *bench.form.lines(paper), *self._advice(paper)]
-        result = stacked([*form, *self._command(paper)], bench.summary(paper), bench.figures(paper))
-        plot = [] if columns else [*bench.plot(paper, min(_PLOT_ROWS, room.height)), *bench.caption(paper)]
-        method = prose(f"**Method.** {self.calculator.notes}", paper)
-        lines = stacked(result, plot, method)
+        form = [*bench.form.lines(paper), *self._advice(paper)]
+        head = stacked([*form, *self._command(paper)], bench.summary(paper))
+        figures, method = bench.figures(paper), prose(f"**Method.** {self.calculator.notes}", paper)
+        status = bench.status() or [Span(bench.form.help if _fits_status(bench.form.help, paper) else "", "faint")]
         if columns:
-            lines = beside(lines, [(), *bench.plots(columns[1], room.height - 1)], paper.width)
-        stop = len(result) + 1 if plot else 0
-        focus = range(stop, stop + len(plot)) if self._turned else range(len(form))
+            plots = [(), *bench.plots(columns[1], room.height - 1)]
+            lines = beside([(), *stacked(head, figures, method)], plots, paper.width)
+            return Body(lines, range(len(form) + 1), 0, status, wide=True)
+        plot = bench.plot(paper, min(max(room.height - len(head), _LEAST_ROWS), _PLOT_ROWS))
+        top = [*head, *plot]
+        focus = range(len(head), len(top)) if self._turned else range(len(form))
         self._turned = False
-        return Body(lines, focus, stop, bench.status(), wide=bool(columns))
+        return Body(stacked([*top, *bench.caption(paper)], figures, method), focus, 0, status)
 
     def bindings(self) -> list[Key]:
         form = self.bench.form
@@ -96,7 +100,7 @@ class CalculatorView(View):
         form = self.bench.form
         if not (focused := form.focused):
             return []
-        lines = paper.say(form.help, "faint") if form.help else []
+        lines = [] if _fits_status(form.help, paper) else paper.say(form.help, "faint")
         is_data = isinstance(focused.field, Data)
         offers = focused.offers(form.data)[:_MOST_OFFERS]
         if offers and not (is_data and form.data):
@@ -133,6 +137,11 @@ class CalculatorView(View):
 
     def _save(self) -> None:
         self.shell.push(SaveView(self.shell, self._result_text(_PLOT_ROWS), f"{self.calculator.name}.txt"))
+
+
+def _fits_status(help: str, paper: Paper) -> bool:
+    """Help that does not is shown under the form instead."""
+    return width(paper.spell(help)) <= paper.width - _STATUS_SPARE
 
 
 def _preview(rows: Sequence[Sequence[str]], paper: Paper) -> list[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import Field, Grid
+from tui_infer.inputs.fields import Data, Field, Grid
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.lines import Line, Paper, Span, Style, line_width
 from tui_infer.ui.forms.controls import Control, control
@@ -19,7 +19,9 @@ class Form:
         self.data: DataTable | None = None
         self.error: UserError | None = None
         self.controls = [_control(field, given.get(field.name, field.start)) for field in fields]
-        self._at = next((index for index, field in enumerate(fields) if field.name in given), 0)
+        # Start past the data, whose preview would push the plot out of view.
+        filled = (index for index, field in enumerate(fields) if field.name in given and not isinstance(field, Data))
+        self._at = next(filled, 0)
         if self.focused:
             self.focused.focus()
 

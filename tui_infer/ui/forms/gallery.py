@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tui_infer.errors import failure
 from tui_infer.report.draw import draw
 from tui_infer.report.lines import Line, Paper, Span, stacked
 from tui_infer.report.plot import Plot
-from tui_infer.ui.shell import failure
 
 _LEAST_ROWS = 16  # for each of several plots, with its caption
 _MOST_ROWS = 26

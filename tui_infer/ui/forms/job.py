@@ -1,14 +1,13 @@
 """One run of a calculator or an experiment, on the worker's thread."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tui_infer.calculators.declaration import Tool
-from tui_infer.errors import UserError
 from tui_infer.inputs.fields import Data, Reading
+from tui_infer.inputs.fields.lists import refuse_streams
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Report
 from tui_infer.report.plot import Plot
@@ -43,7 +42,7 @@ class Job:
         given: dict[str, object] = dict(self.given)
         for field in self.tool.fields:
             if isinstance(field, Data) and (text := self.given[field.name]).strip():
-                _refuse_streams(text, field)
+                refuse_streams(text, field)
                 reading = Reading()
                 given[field.name] = field.read(text, reading)
                 self.data = reading.data
@@ -57,10 +56,3 @@ class Job:
         if latest:
             self.result = Result(latest, latest.plots())
         self.done = True
-
-
-def _refuse_streams(text: str, field: Data) -> None:
-    """Standard input is the keyboard here, and a pipe or a device would be read afresh at every key."""
-    paths = [os.path.expanduser(each) for each in (text, text.strip().strip("'\"")) if "\0" not in each]
-    if text.strip() == "-" or any(os.path.exists(p) and not (os.path.isfile(p) or os.path.isdir(p)) for p in paths):
-        raise UserError("a form cannot read a pipe or a device. Give a file's path, or paste the table.", field.name)

@@ -8,7 +8,7 @@ from tui_infer.calculators.declaration import Tool
 from tui_infer.course import layout
 from tui_infer.course.lesson import Page
 from tui_infer.report.lines import Line, Paper, Span, stacked
-from tui_infer.report.prose import inline, prose
+from tui_infer.report.prose import prose
 from tui_infer.study.visit import Visit
 from tui_infer.ui.forms.bench import Bench
 from tui_infer.ui.forms.gallery import Gallery
@@ -61,7 +61,9 @@ class ExperimentPage(Pane):
         bench.collect()
         paper = columns[0] if columns else room.prose
         above = [(), *prose(self._page.text, paper), ()] if self._page.text else [()]
-        below = stacked(self._verdict(paper), prose(self._page.after, paper))
+        below = stacked(
+            layout.verdict_lines(self._page.guess, self._visit.guessed, paper), prose(self._page.after, paper)
+        )
         status = bench.status() or [Span(bench.form.help, "faint")]
         if columns:
             panel = stacked(bench.form.lines(paper), bench.summary(paper), bench.figures(paper))
@@ -122,13 +124,3 @@ class ExperimentPage(Pane):
             panel = stacked(form, [*bench.plot(paper, max(spare, _LEAST_ROWS)), *text])
         waiting = [()] * (room.height - len(panel)) if not bench.result else []
         return [*panel, *waiting], caption
-
-    def _verdict(self, paper: Paper) -> list[Line]:
-        guess, guessed = self._page.guess, self._visit.guessed
-        if guess is None or guessed is None:
-            return []
-        lines = paper.wrap(inline(guess.question, "faint"))
-        if guessed != guess.right:
-            lines += paper.wrap([Span("You guessed: ", "warning"), *inline(guess.options[guessed])])
-        said = "✓ As you guessed: " if guessed == guess.right else "In fact: "
-        return [*lines, *paper.wrap([Span(said, "right"), *inline(guess.options[guess.right])])]

@@ -1,0 +1,110 @@
+"""A learner goes through every page of every lesson, answers every exercise and moves every experiment."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from support.commands import run
+from support.lessons import course
+from support.screens import tutor
+from tui_infer.course.answers import Blanks, Prose
+from tui_infer.report.lines import Paper, line_width, plain_text
+from tui_infer.report.prose import prose
+from tui_infer.study import practice
+from tui_infer.study.progress import Progress
+from tui_infer.study.store import Store, default_path
+from tui_infer.ui.frame.view import Room
+
+SEED = 11
+each_lesson = pytest.mark.parametrize("lesson", list(course()), ids=lambda lesson: lesson.id)
+
+
+@pytest.fixture(autouse=True)
+def known_numbers(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(practice, "fresh_seed", lambda *_: SEED)
+
+
+def assert_all_solid(lesson):
+    standing = Progress(Store(default_path())).standing(lesson)
+    assert (standing.seen, standing.solid) == (standing.pages, standing.exercises)
+
+
+async def answer(screen, question):
+    if isinstance(question, Prose):
+        await screen.press(*"Mine", "ctrl+o", *"abcdefghijklmnop"[: len(question.points)])
+        return
+    if question.listed:
+        await screen.press(*question.model_answer().replace(",", " ").split())
+    else:
+        for index, part in enumerate(question.blanks.values() if isinstance(question, Blanks) else [question]):
+            await screen.press(*["tab"] * bool(index), "ctrl+u")
+            await screen.paste(part.model_answer())
+    await screen.press("enter")
+    await screen.shows("Right")
+
+
+async def experiment(screen, page, tool):
+    await screen.press(*["a"] * bool(page.guess))
+    bench = screen.app.shell.view.pane._bench
+    for field in [None, *tool.fields]:
+        if field and field.stepped(field.start, 1) is not None:
+            await screen.press("up")
+        await screen.until(lambda: bench.collect() or bench.form.error or (bench.result and bench.result.report))
+        await screen.until(lambda: not bench.running or bench._job.result)
+        await screen.press(*["tab"] * bool(field))
+        assert not bench.form.error, (page.id, field)
+        if field is None:
+            await screen.shows(Paper(76, screen.app.shell.ascii).spell(bench.result.report.summary).split()[-1])
+            assert re.search(r"(└|\+)[─┬+-]{40}", screen.text), f"{page.id}: the plot is not in view with its form"
+
+
+def assert_nothing_is_clipped(screen):
+    shell = screen.app.shell
+    body = shell.view.pane.body(Room(Paper(76, shell.ascii), 20))
+    assert max(map(line_width, body.lines), default=0) <= 76
+    assert "This failed" not in plain_text(body.lines) + screen.text
+
+
+@each_lesson
+@pytest.mark.parametrize("ascii", [False, True], ids=["unicode", "ascii"])
+async def test_on_a_screen_of_80_by_24(lesson, ascii):
+    learner = SimpleNamespace(course=course(), progress=Progress(Store(default_path())))
+    async with tutor(learner, "lesson", lesson.id, ascii=ascii) as screen:
+        for count, page in enumerate(lesson.pages, 1):
+            await screen.shows(f"page {count} of {len(lesson.pages)}", Paper(76, ascii).spell(page.title))
+            if page.kind == "exercise":
+                await answer(screen, lesson.exercise(page.activity).ask(SEED))
+            elif page.kind == "experiment":
+                await experiment(screen, page, lesson.experiment(page.activity))
+            assert_nothing_is_clipped(screen)
+            assert not ascii or screen.text.isascii()
+            await screen.press("ctrl+n")
+    learner.progress.store.flush()
+    assert_all_solid(lesson)
+
+
+def lines_for(lesson, page):
+    if page.kind == "experiment":
+        fields = lesson.experiment(page.activity).fields
+        moved = [(field.name, field.stepped(field.start, 1)) for field in fields]
+        return [*["a"] * bool(page.guess), next(f"{name} = {text}" for name, text in moved if text is not None)]
+    if page.kind != "exercise":
+        return []
+    question = lesson.exercise(page.activity).ask(SEED)
+    if isinstance(question, Prose):
+        return ["Mine", ".", "abcdefghijklmnop"[: len(question.points)]]
+    return [question.model_answer()]
+
+
+@each_lesson
+def test_line_by_line_in_ascii(lesson):
+    typed = "".join(f"{line}\n" for page in lesson.pages for line in [*lines_for(lesson, page), ""])
+    said = run("--plain", "--ascii", "learn", lesson.id, typed=typed)
+    assert (said.status, said.err) == (0, "")
+    assert re.fullmatch("[\n -~]*", said.out)
+    assert "This failed" not in said.out
+    assert max(map(len, said.out.splitlines())) <= 80
+    assert all(plain_text(prose(page.after, Paper(80, ascii=True))) in said.out for page in lesson.pages)
+    assert_all_solid(lesson)

@@ -1,0 +1,86 @@
+"""A program on a real pseudo-terminal, with an emulator that keeps its screen."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import pexpect
+import pyte
+
+TUTOR = str(Path(sys.executable).with_name("tui-infer"))
+UP, DOWN, PAGE_DOWN, SKIP, ESCAPE, QUIT = "\x1b[A", "\x1b[B", "\x1b[6~", "\x0e", "\x1b", "\x03"
+PATIENCE = 30  # seconds
+
+
+class RealTerminal:
+    def __init__(self, *command, size=(80, 24), **environment):
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self.written = b""
+        environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
+        self.child = pexpect.spawn(command[0], list(command[1:]), env=environment, dimensions=size[::-1])
+        self.child.delaybeforesend = self.child.delayafterread = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        rows = (self.screen.buffer[row] for row in range(self.screen.lines))
+        return " ".join(" ".join("".join(row[at].data for at in range(self.screen.columns)) for row in rows).split())
+
+    def send(self, keys):
+        self.child.send(keys)
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+
+    def read(self, timeout):
+        """Take what is written within `timeout`, and return how many bytes that was and when they came."""
+        try:
+            chunk = self.child.read_nonblocking(1 << 16, timeout)
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            return 0, time.perf_counter()
+        arrived = time.perf_counter()
+        self.written += chunk
+        self._stream.feed(chunk)
+        return len(chunk), arrived
+
+    def shows(self, *texts):
+        """Wait until all of them are on screen, and return the time at which the last came."""
+        arrived, deadline = time.perf_counter(), time.perf_counter() + PATIENCE
+        while not all(text in self.text for text in texts):
+            assert arrived < deadline, f"{texts} not in:\n{self.text}"
+            _, arrived = self.read(0.2)
+        return arrived
+
+    def settle(self, quiet=0.3):
+        """Read until nothing has come for `quiet` seconds, and return how many bytes did."""
+        before = len(self.written)
+        while self.read(quiet)[0]:
+            pass
+        return len(self.written) - before
+
+    def ends(self):
+        """Wait for the program to end, and return its exit status."""
+        wait_for(lambda: self.read(0.05)[0] == 0 and not self.child.isalive())
+        return self.child.exitstatus
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False

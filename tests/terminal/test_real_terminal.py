@@ -1,0 +1,138 @@
+"""What only a real terminal and real signals can show."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from support.terminal import QUIT, SKIP, TUTOR, UP, RealTerminal, is_running, wait_for
+
+LONG_JOB = [
+    "calc",
+    "coverage",
+    "--family",
+    "cauchy",
+    "--truth",
+    "location=0, scale=1",
+    "--n",
+    "200",
+    "--reps",
+    "1000000",
+]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
+
+
+@pytest.fixture(autouse=True)
+def own_progress(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
+def run_the_experiment(screen):
+    screen.shows("page 1 of")
+    screen.send(SKIP * 4 + "c")
+    screen.shows("of these 100 intervals miss")
+
+
+def test_an_idle_screen_sends_nothing_and_a_change_little():
+    with RealTerminal(TUTOR, "learn", "confidence") as screen:
+        run_the_experiment(screen)
+        screen.settle(1)
+        assert screen.settle(1.5) == 0
+        before = len(screen.written)
+        screen.send(UP)
+        screen.shows("is 0.716 wide")  # 2 × 1.96/√30
+        screen.settle()
+        assert len(screen.written) - before <= 6000
+
+
+def test_ascii_without_colour_writes_no_other_byte_and_no_colour():
+    with RealTerminal(TUTOR, "--ascii", "learn", "confidence", NO_COLOR=1) as screen:
+        run_the_experiment(screen)
+        screen.send("?")
+        screen.shows("glossary")
+        screen.send(QUIT)
+        assert screen.ends() == 0
+    assert screen.written.isascii()
+    assert not re.search(rb"\x1b\[(?:[0-9;]*;)?(?:3[0-8]|4[0-8]|9[0-7])(?:;[0-9;]*)?m", screen.written)
+
+
+def test_only_the_sixteen_colours_are_used():
+    with RealTerminal(TUTOR, "learn", "confidence") as screen:
+        run_the_experiment(screen)
+    assert re.search(rb"[\[;](3[0-7]|9[0-7])[;m]", screen.written)
+    assert not re.search(rb"[\[;][34]8;[25];", screen.written)
+
+
+def test_resizing_to_any_size_and_back():
+    with RealTerminal(TUTOR, "learn", "confidence") as screen:
+        run_the_experiment(screen)
+        for size in [(160, 50), (30, 8), (3, 2), (200, 5)]:
+            screen.resize(*size)
+            screen.send(UP)
+            screen.settle(0.1)
+        screen.resize(80, 24)
+        screen.shows("n [ 1000 ]", "page 5 of")
+        screen.send(QUIT)
+        assert screen.ends() == 0
+
+
+def test_suspend_and_resume():
+    with RealTerminal("bash", "--norc", "--noprofile", "-i", HISTFILE="") as screen:
+        screen.send(f"{TUTOR} learn confidence\r")
+        screen.shows("page 1 of")
+        screen.send("\x1a")
+        screen.shows("Stopped")
+        screen.send("clear; fg\r")
+        screen.shows("How much more sleep?", "esc map")
+        screen.send(SKIP)
+        screen.shows("page 2 of")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "shown"), [([], "Begin"), (["--plain"], "map>"), (LONG_JOB, "%")], ids=["screens", "plain", "job"]
+)
+def test_no_process_outlives_its_terminal_even_if_it_ignores_the_hang_up(arguments, shown):
+    with RealTerminal("sh", "-c", 'trap "" HUP; exec "$@"', "sh", TUTOR, *arguments) as screen:
+        screen.shows(shown)
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), screen.child.child_fd)  # closes the terminal, and sends no signal of its own
+        wait_for(lambda: not is_running(screen.child.pid))
+
+
+def test_quitting_does_not_wait_for_a_long_simulation():
+    with RealTerminal(TUTOR, "calc", "coverage") as screen:
+        screen.shows("reps")
+        screen.send("\t" * 3 + "1000\t1000000")
+        screen.shows("working")
+        screen.send(QUIT)
+        assert screen.ends() == 0
+
+
+def test_ctrl_c_ends_a_command_quietly():
+    with RealTerminal(TUTOR, *LONG_JOB) as screen:
+        screen.shows("%")
+        screen.send(QUIT)
+        assert screen.ends() == 128 + signal.SIGINT
+    assert b"Traceback" not in screen.written
+
+
+@pytest.mark.parametrize("arguments", [["print", "confidence"], ["--plain", "learn"], ["lessons"]])
+def test_a_closed_pipe_ends_a_command_quietly(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([TUTOR, *arguments], input=b"\n\n", stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert done.stderr == b""
+
+
+def test_a_kill_keeps_the_answer_that_was_marked():
+    with RealTerminal(TUTOR, "learn", "confidence") as screen:
+        screen.shows("page 1 of")
+        screen.send(SKIP * 3 + "4.96\r")
+        screen.shows("Right")
+        screen.child.kill(signal.SIGKILL)
+    with RealTerminal(TUTOR, "learn") as screen:
+        screen.shows("page 4 of", "4.96", "Right")

@@ -1,0 +1,114 @@
+"""The map of the line-by-line tutor, and the commands that work anywhere."""
+
+from itertools import groupby
+
+from tui_infer.calculators import calculator_purposes, find_calculator
+from tui_infer.course.lesson import Lesson
+from tui_infer.course.loader import Course
+from tui_infer.errors import UserError, quoted
+from tui_infer.plain.console import Command, Console, Leave
+from tui_infer.plain.form import use_calculator
+from tui_infer.plain.pages import read_lesson, work_review
+from tui_infer.report.lines import Paper
+from tui_infer.study.progress import Progress
+from tui_infer.study.review import Review, outlook
+from tui_infer.study.search import search
+from tui_infer.study.visit import Visit
+
+_MOST_FOUND = 10
+
+
+def run_plain(course: Course, progress: Progress, paper: Paper, where: str = "map", name: str = "") -> None:
+    tutor = _Tutor(course, progress, Console(paper, progress))
+    tutor.console.say(*course.faults)
+    start = {"lesson": tutor.learn, "review": tutor.review, "calculator": tutor.calculate}.get(where)
+    while True:
+        try:
+            if start:
+                start(name)
+            tutor.map()
+        except Leave as leave:
+            if leave.quit:
+                return
+        start = None
+
+
+def _leave(quit: bool) -> None:
+    raise Leave(quit)
+
+
+class _Tutor:
+    def __init__(self, course: Course, progress: Progress, console: Console) -> None:
+        self.course, self.progress, self.console = course, progress, console
+        console.everywhere = [
+            Command("calc NAME", "use a calculator, or with no name list them", self.calculate),
+            Command("glossary WORD", "look up a term or a symbol", self._look_up),
+            Command("map", "go to the course map", lambda _: _leave(quit=False)),
+            Command("quit", "quit; your progress is saved as you go", lambda _: _leave(quit=True)),
+        ]
+
+    def map(self) -> None:
+        following = self.progress.next_lesson(self.course)
+        self.console.say(
+            f"Course map. {outlook(self.progress, self.course)}",
+            f"Press Enter for {following.title}." if following else "",
+            "Or type a lesson's name, lessons, review, calc or help.",
+        )
+        commands = [
+            Command("lessons", "list the lessons, with your progress", lambda _: self._list()),
+            Command("learn LESSON", "open a lesson; its name alone will do", self.learn),
+            Command("review", "practise what is due", self.review),
+            Command("search WORDS", "find the pages that have these words", self._search),
+        ]
+        self.console.converse("map", commands, self.learn)
+
+    def learn(self, name: str) -> bool:
+        if lesson := self.course.lesson(name) if name else self.progress.next_lesson(self.course):
+            read_lesson(self.console, Visit(self.progress, self.course, lesson))
+        return True
+
+    def review(self, _: str) -> bool:
+        work_review(self.console, Review(self.progress, self.course))
+        return True
+
+    def calculate(self, name: str) -> None:
+        if name:
+            use_calculator(self.console, find_calculator(name))
+        else:
+            purposes = (f"{name}: {purpose}" for name, purpose in calculator_purposes().items())
+            self.console.say(*purposes, "Type calc and a name.")
+
+    def _list(self) -> None:
+        for part, lessons in groupby(self.course, lambda lesson: lesson.part):
+            self.console.say(f"{part}:", *map(self._standing, lessons))
+
+    def _standing(self, lesson: Lesson) -> str:
+        seen, pages, solid, shaky, _ = self.progress.standing(lesson)
+        begun = f" Read {seen} of {pages} pages; {solid} solid, {shaky} shaky." if seen else ""
+        return f"{lesson.id}: {lesson.title}, {lesson.minutes} minutes.{begun}"
+
+    def _search(self, words: str) -> None:
+        entries = [
+            (f"{lesson.id}, page {count}: {page.title}", page.title, f"{page.text} {page.after}")
+            for lesson in self.course
+            for count, page in enumerate(lesson.pages, 1)
+        ]
+        self._found(words, entries)
+
+    def _look_up(self, words: str) -> None:
+        entries = [
+            (
+                f"{term.name}: {term.meaning} See {lesson.id}, page {lesson.pages.index(page) + 1}.",
+                term.name,
+                term.meaning,
+            )
+            for term, lesson, page in self.course.glossary()
+        ]
+        self._found(words, entries)
+
+    def _found(self, words: str, entries: list[tuple[str, str, str]]) -> None:
+        if not words:
+            raise UserError("Put the words to look for after the command.")
+        found = search(words, entries)
+        more = [f"And {len(found) - _MOST_FOUND} more: add a word."] if len(found) > _MOST_FOUND else []
+        self.console.say(*found[:_MOST_FOUND] or [f"Nothing has {quoted(words)}."], *more)
