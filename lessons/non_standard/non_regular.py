@@ -1,0 +1,227 @@
+"""Non-regular models: the uniform on (0, θ), its rate n and its exact pivot."""
+
+from math import exp, log
+
+import numpy as np
+
+from tui_infer.core.distributions import ChiSquared, Normal
+from tui_infer.course.kit import (
+    SEED,
+    Array,
+    Blanks,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    Histogram,
+    Interval,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Report,
+    Trap,
+    VLine,
+    Whole,
+    default_rng,
+    exercise,
+    experiment,
+    figure,
+    number,
+    percent,
+)
+
+CUT = float(ChiSquared(1).upper_quantile(0.05))
+SIZE = Whole("n", "the size of each sample", default=10, low=1, high=1000, stops=(1, 2, 5, 10, 30, 100, 300, 1000))
+
+
+def largest(n: int, seed: int) -> Array:
+    """The maxima of 4,000 samples from U(0, 1)."""
+    return np.asarray(default_rng(seed).random((n, 4000)).max(axis=0))
+
+
+@figure("cliff")
+def cliff() -> Plot:
+    theta = np.linspace(7.4, 16, 200)
+    return Plot(
+        [Curve(np.r_[4, 7.4, theta], np.r_[0, 0, (7.4 / theta) ** 5])],
+        x="θ (minutes)",
+        y="relative likelihood",
+        caption="The likelihood is zero up to the longest wait, 7.4, then jumps and decays.",
+    )
+
+
+@exercise("which-models")
+def which_models() -> Choice:
+    return Choice(
+        "In which of these models does the support of Y depend on the unknown θ?",
+        options=[
+            Option("Pareto: density 3θ³/y⁴ for y ≥ θ.", "The lower end is θ, and the density jumps there.", right=True),
+            Option(
+                "Pareto: density θ/y^(θ+1) for y ≥ 1.",
+                "The density jumps at 1, but that edge stays put. This is a regular exponential family.",
+            ),
+            Option(
+                "Beta: density θy^(θ−1) for y between 0 and 1.",
+                "A bounded range does no harm, so long as it is the same for every θ.",
+            ),
+            Option("Uniform between θ − ½ and θ + ½.", "Its length is fixed, but both ends move.", right=True),
+            Option(
+                "Cauchy, centred at θ.",
+                "It has no mean, but its density is smooth and positive everywhere. The model is regular.",
+            ),
+        ],
+        several=True,
+        hints=["Is there an observation that is possible under one θ and impossible under another?"],
+        solution="Only the first Pareto and the uniform have an edge that moves. Jumps, bounds and long tails are "
+        "harmless in themselves. The same family can be regular in one parameter and not in another.",
+    )
+
+
+@experiment("shortfall", SIZE, SEED)
+def shortfall(n: int, seed: int) -> Report:
+    m = largest(n, seed)
+    x = np.linspace(max(0, 1 - 6 / n), 1 + 2 / (n + 2), 200)
+    marks: list[Mark] = [
+        Histogram(m, "M", bins=np.linspace(x[0], 1, 25)),
+        Curve(x, Normal(m.mean(), m.std()).density(x), "normal"),
+        VLine(1, "θ"),
+    ]
+    caption = "M piles up just below θ. The normal curve has the same mean and variance."
+    return Report(
+        f"On average M falls short of θ by {percent(1 - m.mean(), 2)}.",
+        plots=lambda: [Plot(marks, x="largest observation", y="density", caption=caption)],
+    )
+
+
+@exercise("match-the-mean")
+def match_the_mean(rng: Generator) -> Number:
+    n = int(rng.choice([10, 13, 16, 19, 22, 25, 28]))
+    needed = n * (n + 2) // 3
+    return Number(
+        "For U(0, θ), one observation has variance θ²/12, and 2Ȳ is unbiased for θ. So is (n + 1)M/n, where M is the "
+        f"largest of n observations, and its variance is θ²/{{n(n + 2)}}. You use M, with n = {n}. How many "
+        "observations does a colleague who uses 2Ȳ need, to have the same variance?",
+        answer=needed,
+        exact=True,
+        traps=[
+            Trap(needed / 4, "That is for Ȳ. Doubling it multiplies the variance by 4."),
+            Trap(needed / 2, "Doubling Ȳ multiplies its variance by 4, not by 2."),
+            Trap((n + 2) / 3, "That is the ratio of the two variances at the same n. Now turn it into a sample size."),
+        ],
+        hints=["Write down var(2Ȳ) for a sample of size N.", f"Solve θ²/(3N) = θ²/({n} × {n + 2})."],
+        solution=f"From N observations, var(2Ȳ) = 4θ²/(12N) = θ²/(3N). So 3N = {n} × {n + 2}, and N = {needed}. The "
+        "number grows like n²: an estimator with rate √n is left ever further behind.",
+    )
+
+
+@exercise("exact-interval")
+def exact_interval(rng: Generator) -> Interval:
+    y = rng.choice(np.arange(5, 60), size=int(rng.integers(3, 7)), replace=False)
+    n, m = y.size, float(y.max())
+    return Interval(
+        f"A sample from U(0, θ) is {', '.join(map(str, y))}. Give the exact 90% confidence interval for θ that starts "
+        "at the MLE.",
+        answer=(m, m * 0.1 ** (-1 / n)),
+        traps=[
+            Trap((m, m * 0.05 ** (-1 / n)), "That leaves 5% above. The lower end cannot fail, so all 10% goes there."),
+            Trap((m, m * 0.9 ** (-1 / n)), "That covers θ only 10% of the time. The chance of a miss is c = 0.1."),
+            Trap(
+                (m, m * exp(ChiSquared(1).upper_quantile(0.1) / (2 * n))),
+                "That refers W_L to χ²₁, which needs a regular model. Use the pivot M/θ.",
+            ),
+            Trap((m, m * (1 + log(10) / n)), "That uses the exponential limit. The exact law is pr(M/θ ≤ u) = uⁿ."),
+        ],
+        hints=["The largest observation M has pr(M/θ ≤ u) = uⁿ.", f"Solve ({m:g}/θ)^{n} = 0.1 for the upper limit."],
+        solution=f"The MLE is {m:g}, and n = {n}. The upper limit makes so small a maximum a one-in-ten event: "
+        f"({m:g}/θ)^{n} = 0.1, so θ = {m:g} × 10^(1/{n}) = {number(m * 10 ** (1 / n))}. The other observations "
+        "matter only through their number.",
+    )
+
+
+@experiment("tails", SIZE, SEED)
+def tails(n: int, seed: int) -> Report:
+    statistic, w = np.sort(-2 * n * np.log(largest(n, seed))), np.linspace(0, 8, 200)
+    marks: list[Mark] = [
+        Curve(w, 1 - np.searchsorted(statistic, w) / statistic.size, "W_L"),
+        Curve(w, ChiSquared(1).sf(w), "χ²₁"),
+        VLine(CUT, "3.84"),
+    ]
+    caption = f"W_L has the longer tail. Its mean is {number(statistic.mean(), 2)}, and that of χ²₁ is 1."
+    return Report(
+        f"The 5% test rejects the true θ in {percent(np.mean(statistic > CUT))} of 4,000 samples.",
+        plots=lambda: [Plot(marks, x="w", y="chance of exceeding w", caption=caption)],
+    )
+
+
+@exercise("law")
+def law() -> Formula:
+    return Formula(
+        "The largest of n observations from U(0, θ) has pr(M ≤ m) = (m/θ)ⁿ. At the true θ, W_L = 2n log(θ/M). Find "
+        "pr(W_L > w), for w > 0.",
+        answer="exp(-w/2)",
+        symbols={"w": (0.2, 8), "n": (2, 20)},
+        traps=[
+            Trap("exp(-w)", "That is the law of n log(θ/M). W_L has a factor 2."),
+            Trap("1 - exp(-w/2)", "That is pr(W_L ≤ w). W_L is large when M is small."),
+            Trap("exp(-w/(2n))", "That is the bound on M/θ. Its probability is the nth power of that."),
+        ],
+        hints=["Turn W_L > w into a statement about M.", "It is M < θ exp{−w/(2n)}. Put that in for m."],
+        solution="""W_L > w just when M < θ exp{−w/(2n)}, so
+
+    pr(W_L > w) = [exp{−w/(2n)}]ⁿ = exp(−w/2).
+
+This is exponential with mean 2, which is χ²₂. There is one parameter, and yet two degrees of freedom.""",
+    )
+
+
+@exercise("size")
+def size() -> Blanks:
+    return Blanks(
+        "For U(0, θ), the true θ gives pr(W_L > w) = exp(−w/2). Find the size (the chance of rejecting the truth) of "
+        "the test that rejects when W_L > 3.8415. Then find the cut-off for W_L that makes the size 0.05.",
+        blanks={
+            "size": Number(
+                answer=exp(-CUT / 2),
+                also=[exp(-3.84 / 2)],
+                traps=[
+                    Trap(0.05, "That is the nominal size, which would hold if W_L were χ²₁."),
+                    Trap(exp(-CUT), "The exponent is −w/2, not −w."),
+                ],
+            ),
+            "cut-off": Number(
+                answer=2 * log(20),
+                traps=[
+                    Trap(log(20), "That is the drop in log likelihood. W_L is twice the drop."),
+                    Trap(2 * log(40), "That leaves 2.5% above it. Only large values of W_L count against θ."),
+                ],
+            ),
+        },
+        hints=["Put in w for the first. For the second, solve exp(−w/2) = 0.05."],
+        solution="The size is exp(−1.9207) = 0.1465, so the usual 95% interval covers only 85% of the time. The right "
+        "cut-off is −2 log 0.05 = 5.991. Solving W_L ≤ 5.991 for θ gives back the exact interval from the pivot.",
+    )
+
+
+@exercise("threshold")
+def threshold() -> Number:
+    return Number(
+        "Proschan's 12 times between air-conditioning failures have a minimum of 3 hours. Model each as θ plus an "
+        "exponential time whose mean, taken as known, is 105 hours. Give the one-sided 95% lower limit for θ, in "
+        "hours. It may be negative.",
+        answer=3 - 105 / 12 * log(20),
+        also=[3 - 105 / 12 * 3],
+        traps=[
+            Trap(3 - 105 * log(20), "That is for one observation. The smallest of 12 has 12 times the rate."),
+            Trap(3 - 105 / 12**0.5 * log(20), "At an edge the error shrinks like 1/n, not 1/√n."),
+            Trap(3 - 105 / 12 * Normal().quantile(0.95), "The error is exponential, so a normal point does not apply."),
+            Trap(3 + 105 / 12 * log(0.95), "The error exceeds that 95% of the time. You want it exceeded 5%."),
+        ],
+        hints=[
+            "The minimum exceeds θ by an exponential amount. What is its mean?",
+            "The mean is 105/12 = 8.75. Find t with exp(−t/8.75) = 0.05, and subtract it from the minimum.",
+        ],
+        solution="The error θ̂ − θ is exponential with mean 105/12 = 8.75, so it is below 8.75 log 20 = 26.2 with "
+        "probability 0.95. The limit is 3 − 26.2 = −23.2. So θ = 0 fits well: the estimate θ̂ = 3 is no evidence of a "
+        "safe period, since the minimum always overshoots.",
+    )
