@@ -1,0 +1,244 @@
+"""A parameter on the boundary: mixture weights, variance components and the half-and-half law."""
+
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import ChiSquared, Normal
+from tui_infer.core.mixture_weight import best_weight
+from tui_infer.course.kit import (
+    SEED,
+    Array,
+    Blanks,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Report,
+    Select,
+    Shade,
+    Spikes,
+    Task,
+    Trap,
+    Whole,
+    default_rng,
+    exercise,
+    experiment,
+    number,
+    percent,
+)
+
+CHI = ChiSquared(1)
+SAMPLES = 2000
+
+
+@exercise("outvoted")
+def outvoted() -> Task:
+    def judge(r: Array) -> str | None:
+        if r.size != 5 or (r <= 0).any():
+            return "Give exactly five positive ratios."
+        if np.count_nonzero(r < 1) < 4:
+            return "At least four of the ratios must be below 1."
+        if (slope := (r - 1).sum()) <= 1e-12:
+            return f"The slope at θ = 0 is {number(round(slope, 10), 3)}, so θ̂ is still 0."
+        return None
+
+    return Task(
+        "In the mixture (1 − θ)f₀ + θf₁, each observation enters through its ratio r = f₁(y)/f₀(y). Give five ratios "
+        "such that at least four of the observations favour f₀, and yet θ̂ is above 0.",
+        start="0.5 0.5 0.5 0.5 2",
+        example="0.5 0.5 0.5 0.5 4",
+        judge=judge,
+        hints=["An observation favours f₀ if r < 1. What decides whether θ̂ leaves 0?", "You need Σ(r − 1) > 0."],
+        solution="Any ratios whose mean exceeds 1 will do, such as 0.5, 0.5, 0.5, 0.5 and 4. An observation can take "
+        "at most 1 from the slope, but can add any amount. One item that f₀ cannot explain outweighs many that it can.",
+    )
+
+
+def weight_statistics(n: int, rng: Generator) -> Array:
+    """W_L for θ = 0, in samples of size n from f₀."""
+    ratios = np.exp(rng.normal(size=(SAMPLES, n)) / 2 - 1 / 8)
+    return np.asarray(2 * np.log1p(best_weight(ratios)[:, None] * (ratios - 1)).sum(axis=1))
+
+
+def component_statistics(k: int, rng: Generator, r: int = 20) -> Array:
+    """W_L for τ² = 0, from k groups of r with no effects of their own."""
+    between, within = rng.chisquare(k - 1, SAMPLES) / k, rng.chisquare(k * (r - 1), SAMPLES) / (k * (r - 1))
+    pooled = (between + (r - 1) * within) / r
+    return np.where(between > within, k * (np.log(pooled / between) + (r - 1) * np.log(pooled / within)), 0)
+
+
+@experiment(
+    "spike",
+    Select("tested", "what is tested at zero", options=("weight", "variance"), default="weight"),
+    Whole("n", "observations, or groups of 20", default=50, low=2, high=500, stops=(5, 10, 20, 50, 100, 200, 500)),
+    SEED,
+)
+def spike(tested: str, n: int, seed: int) -> Report:
+    w = (weight_statistics if tested == "weight" else component_statistics)(n, default_rng(seed))
+    edges, zero = np.arange(0, 5.1, 0.5), np.mean(w == 0)
+    steps, shares = np.repeat(edges, 2)[1:-1], np.histogram(w[w > 0], edges)[0] / SAMPLES
+    marks: list[Mark] = [
+        Spikes([-0.15], [zero], "exactly 0"),
+        Shade(steps, np.repeat(shares, 2), "above 0"),
+        Curve(steps, np.repeat(np.diff(CHI.cdf(edges)), 2), "χ²₁"),
+    ]
+    caption = f"The spike at zero holds {percent(zero, 2)} of the samples. The bins are ½ wide."
+    return Report(
+        f"W_L exceeds 3.84 in {percent(np.mean(w > CHI.upper_quantile(0.05)), 2)} of 2,000 samples.",
+        plots=lambda: [Plot(marks, x="W_L", y="share of samples", caption=caption, x_range=(-0.3, 5))],
+    )
+
+
+@exercise("cut-off")
+def cut_off() -> Number:
+    return Number(
+        "Under the null hypothesis W_L has the law ½χ²₀ + ½χ²₁. Find the value that it exceeds with probability 0.05. "
+        "The standard normal has 10% above 1.2816, 5% above 1.6449 and 2.5% above 1.9600.",
+        answer=CHI.upper_quantile(0.1),
+        also=[1.645**2, 2.7055],
+        traps=[
+            Trap(CHI.upper_quantile(0.05), "That is the 5% point of χ²₁ alone. The mixture exceeds it only 2.5%."),
+            Trap(CHI.upper_quantile(0.05) / 2, "The mixture halves the probabilities, not the values."),
+            Trap(
+                CHI.upper_quantile(0.025), "That goes the wrong way. With half the mass at 0, χ²₁ may have 10% above."
+            ),
+            Trap(Normal().upper_quantile(0.05), "That is the cut-off for Z. W_L is its square."),
+            Trap(CHI.upper_quantile(0.2), "A χ²₁ tail counts both tails of Z. For 10% in all, take 5% in each."),
+        ],
+        hints=["For w > 0, pr(W_L > w) is half of pr(χ²₁ > w).", "W_L > w just when Z > √w. That is a single tail."],
+        solution="We need ½pr(χ²₁ > w) = 0.05, or equally pr(Z > √w) = 0.05. So w = 1.6449² = 2.706, the 10% point of "
+        "χ²₁. The boundary test is simply a one-sided test: only one direction of departure exists.",
+    )
+
+
+@exercise("p-value")
+def p_value(rng: Generator) -> Number:
+    null, rise = int(rng.integers(120, 400)), float(rng.choice([0.6, 0.9, 1.2, 1.5, 1.7, 2.3, 2.6]))
+    p = CHI.sf(2 * rise) / 2
+    return Number(
+        f"A study of many schools has a maximised log likelihood of −{null}.0 with no variance between schools, and "
+        f"−{null - rise:.1f} with that variance estimated. Give the large-sample p-value for its being zero. You can "
+        "type `Phi(x)` for Φ(x).",
+        answer=p,
+        also=[Normal().sf(round(sqrt(2 * rise), 2))],
+        traps=[
+            Trap(2 * p, "That is the χ²₁ tail. On a boundary, only half of the samples give a positive W_L."),
+            Trap(4 * p, "That doubles the χ²₁ tail. The spike at zero makes large values rarer, so halve it."),
+            Trap(CHI.sf(rise) / 2, "W_L is twice the rise in log likelihood."),
+        ],
+        hints=[f"W_L = 2 × {rise}. What is its law?", "For w > 0, ½pr(χ²₁ > w) = Φ(−√w)."],
+        solution=f"W_L = {2 * rise:g}, so p = ½pr(χ²₁ > {2 * rise:g}) = Φ(−{number(sqrt(2 * rise))}) = {number(p, 3)}. "
+        f"Software that ignores the boundary reports {number(2 * p, 3)}, and understates the evidence.",
+    )
+
+
+@exercise("bias")
+def bias() -> Formula:
+    return Formula(
+        "The mean θ of a normal distribution is known to be at least 0, and σ is known. From n observations the MLE "
+        "is θ̂ = max(0, Ȳ). Find E(θ̂) when θ = 0.",
+        answer="sigma / sqrt(2 pi n)",
+        symbols={"sigma": (0.5, 4), "n": (2, 50)},
+        traps=[
+            Trap("0", "That is E(Ȳ). Its negative values are moved up to 0, and nothing is moved down."),
+            Trap("sigma sqrt(2 / (pi n))", "That is the mean given that Ȳ > 0. Half the time the estimate is 0."),
+            Trap("sigma / (n sqrt(2 pi))", "The standard deviation of Ȳ is σ/√n."),
+        ],
+        hints=[
+            "Write Ȳ = Zσ/√n, with Z standard normal. You need the mean of max(0, Z).",
+            "Integrate z exp(−z²/2)/√(2π) from 0 to ∞. The numerator is the derivative of −exp(−z²/2).",
+        ],
+        solution="With Ȳ = Zσ/√n, the mean of max(0, Z) is the integral of z exp(−z²/2)/√(2π) over z > 0, which is "
+        "1/√(2π). So E(θ̂) = σ/√(2πn). The bias is 0.4 standard errors for every n, whereas in a regular problem it "
+        "becomes negligible beside the standard error.",
+    )
+
+
+@exercise("component")
+def component(rng: Generator) -> Blanks:
+    k, r, mean_square = int(rng.integers(4, 7)), int(rng.integers(3, 6)), int(rng.integers(8, 15))
+    within, shift = mean_square * k * (r - 1), int(rng.integers(3, 7))
+    wide, narrow = k * (mean_square + r * shift), k * (mean_square - shift)
+    pooled = (within + narrow) / (k * r)
+    return Blanks(
+        f"There are {k} groups of {r} observations, with S_W = {within} within groups. Find the MLE of τ² if "
+        f"S_B = {wide} between groups. Then find the MLEs of τ² and σ² if instead S_B = {narrow}.",
+        blanks={
+            "first τ²": Number(
+                answer=shift,
+                traps=[
+                    Trap(r * shift, "That is rτ². Divide by the size of a group."),
+                    Trap((wide / (k - 1) - mean_square) / r, "That is the REML estimate. The MLE divides S_B by k."),
+                ],
+            ),
+            "second τ²": Number(
+                answer=0, traps=[Trap(-shift / r, "That solves the score equations, but a variance is not negative.")]
+            ),
+            "second σ²": Number(
+                answer=pooled,
+                traps=[
+                    Trap(mean_square, "That went with the negative τ². With τ² held at 0, refit σ² from all the data.")
+                ],
+            ),
+        },
+        hints=[
+            f"Compare S_B/k with S_W/{{k(r − 1)}} = {mean_square}.",
+            "Their difference estimates rτ². If it is negative, the data are fitted as one normal sample.",
+        ],
+        solution=f"The mean square within groups is {mean_square}. First, τ̂² = ({wide}/{k} − {mean_square})/{r} = "
+        f"{shift}. Second, {narrow}/{k} is below {mean_square}, so τ̂² = 0 and σ̂² = ({within} + {narrow})/{k * r} = "
+        f"{number(pooled)}. When one estimate hits its boundary, the others move too.",
+    )
+
+
+@exercise("two-boundaries")
+def two_boundaries() -> Number:
+    one, two = CHI.sf(4.0), ChiSquared(2).sf(4.0)
+    return Number(
+        "Two parameters, neither of which can be negative, are tested together at zero. Their standardised scores are "
+        "independent N(0, 1) variables, and W_L is the sum of the squares of those that are positive. Give the "
+        "p-value for W_L = 4. The chance of exceeding 4 is 0.0455 for χ²₁ and 0.1353 for χ²₂.",
+        answer=one / 2 + two / 4,
+        also=[0.0455 / 2 + 0.1353 / 4],
+        traps=[
+            Trap(two, "That is for two parameters inside their ranges. Both scores count only if both are positive."),
+            Trap(two / 2, "Halving is the rule for one parameter. Here there are four patterns of sign."),
+            Trap((one + two) / 2, "That is for one parameter on its boundary and one free. Here W_L can be 0."),
+            Trap((one + two) / 4, "There are two ways for exactly one score to be positive."),
+            Trap((one + two) / 3, "None, one and two positive scores are not equally likely: toss two coins."),
+        ],
+        hints=["List the four patterns of sign. What is the law of W_L in each?", "The weights are ¼, ½ and ¼."],
+        solution="None, one or both are positive with probabilities ¼, ½ and ¼. So W_L is ¼χ²₀ + ½χ²₁ + ¼χ²₂, "
+        "and p = 0.0455/2 + 0.1353/4 = 0.0566. If the scores were correlated, the outer weights would change.",
+    )
+
+
+@exercise("applies")
+def applies() -> Choice:
+    return Choice(
+        "In which of these tests has W_L the law ½χ²₀ + ½χ²₁, in large samples?",
+        options=[
+            Option("That a correlation is 0, when it may have either sign.", "Zero is inside the range: W_L is χ²₁."),
+            Option(
+                "That counts are Poisson, against a negative binomial with variance μ + κμ², κ ≥ 0.",
+                "The null value κ = 0 is on the boundary, and μ is inside its range and still identified.",
+                right=True,
+            ),
+            Option(
+                "That data are from one normal distribution, against a mixture of two unknown ones.",
+                "With no weight on the second component, its mean and variance are not identified.",
+            ),
+            Option(
+                "That θ = 1, for a sample from U(0, θ).",
+                "That is an edge of the data's range, not of the parameter's. The model is non-regular.",
+            ),
+        ],
+        hints=["Check three things: a regular model, a null value at an end, and every other parameter identified."],
+        solution="Only the negative binomial passes all three checks. The correlation is inside its range, the mixture "
+        "loses parameters under the null hypothesis, and the uniform has a support that moves.",
+    )
