@@ -1,0 +1,234 @@
+"""Separation: monotone likelihood, one-sided profile limits and Firth's bias reduction."""
+
+from functools import cache
+from math import exp, inf, log
+
+import numpy as np
+
+from tui_infer.core.distributions import Logistic
+from tui_infer.core.glm.families import BINOMIAL
+from tui_infer.core.glm.firth import fit_firth
+from tui_infer.core.glm.fit import Fit, fit_glm
+from tui_infer.core.glm.model import linear_model
+from tui_infer.core.glm.profile import profile_deviance, profile_limits
+from tui_infer.core.likelihood import cut_off
+from tui_infer.course.kit import (
+    LEVEL,
+    Array,
+    Blanks,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Interval,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Points,
+    Real,
+    Report,
+    Select,
+    Trap,
+    dataset,
+    exercise,
+    experiment,
+    interval,
+    number,
+    percent,
+)
+
+COEFFICIENTS = np.linspace(-1, 10, 34)
+
+
+@experiment(
+    "escape",
+    Real(
+        "last",
+        "where the last failure lies",
+        label="failure at",
+        default=8,
+        low=4,
+        high=10,
+        stops=(5, 5.5, 6, 6.01, 6.1, 6.5, 7, 8, 9, 10),
+    ),
+)
+def escape(last: float) -> Report:
+    z, y = np.array([1, 2, 3, 4, last, 6, 7, 8, 9, 10]), np.repeat([0, 1], 5)
+    fit = fit_glm(linear_model(np.column_stack([np.ones(10), z]), y, BINOMIAL))
+    (intercept, slope), se, grid = fit.estimate, fit.se[1], np.linspace(0, 11, 441)
+    if np.isfinite(slope):
+        curve = Logistic().cdf(intercept + slope * grid)
+        summary = f"The slope is {number(slope, 3)}, with standard error {number(se, 3)}."
+        caption = f"The outcomes overlap. The Wald ratio, slope/se, is {number(slope / se, 2)}."
+    else:
+        curve = np.heaviside(grid - (last + 6) / 2, 0.5)
+        summary, caption = "The slope is infinite.", "No failure lies beyond a success, and the best curve is a step."
+    marks: list[Mark] = [Curve(grid, curve, "fit"), Points(z, y, "data")]
+    return Report(summary, plots=lambda: [Plot(marks, x="z", y="chance of success", caption=caption)])
+
+
+@exercise("which")
+def which() -> Choice:
+    return Choice(
+        "Each string gives the outcomes at z = 1, 2, …, 6, in order. The log odds are fitted by a polynomial in z, "
+        "with an intercept. In which cases is there no finite MLE?",
+        options=[
+            Option("0 0 1 0 1 1, with a straight line.", "The success at 3 and the failure at 4 overlap."),
+            Option("1 1 1 1 1 0, with a straight line.", "5.5 − z separates them. The slope goes to −∞.", right=True),
+            Option("0 0 1 1 0 0, with a straight line.", "A line changes sign only once, and this needs twice."),
+            Option(
+                "0 0 1 1 0 0, with a quadratic.", "(z − 2.5)(4.5 − z) is positive at just the successes.", right=True
+            ),
+            Option("0 1 0 1 0 0, with a quadratic.", "That needs four changes of sign, and a quadratic has two."),
+        ],
+        several=True,
+        hints=["Can a polynomial of that degree be positive at the successes and negative at the failures?"],
+        solution="A line can separate one run from another, and a quadratic can cut out a middle run. So the same "
+        "data may overlap in one model and be separated in a larger one. Every term that you add makes it likelier.",
+    )
+
+
+@exercise("chance")
+def chance(rng: Generator) -> Number:
+    n, p = int(rng.integers(4, 9)), float(rng.choice([0.7, 0.75, 0.8, 0.85]))
+    both = p**n + (1 - p) ** n
+    one = 2 * 0.5**n
+    answer = 1 - (1 - both) * (1 - one)
+    return Number(
+        f"Two independent groups have {n} trials each, with chances of success 0.5 and {p}. Find the probability that "
+        "the 2 × 2 table has at least one zero, so that the log odds ratio has no finite MLE.",
+        answer=answer,
+        traps=[
+            Trap(p**n, "That is only one of the four cells. Either group may be all successes or all failures."),
+            Trap(both + one, "That counts twice the tables in which both groups have a zero."),
+            Trap(both * one, "That needs a zero in both groups. One is enough."),
+        ],
+        hints=[
+            "The estimate is finite just when each group has both a success and a failure.",
+            f"For a group with chance p, that has probability 1 − p^{n} − (1 − p)^{n}.",
+        ],
+        solution=f"The groups are mixed with probabilities {number(1 - one)} and {number(1 - both)}. One less "
+        f"their product is {number(answer, 3)}. This is positive for every sample size, so the MLE has no finite mean. "
+        "Its 'bias' refers to the large-sample expansion.",
+    )
+
+
+@cache
+def endometrial(method: str) -> tuple[Fit, Array]:
+    """The fit, and the profile log likelihood for NV relative to its top."""
+    data = dataset("endometrial")
+    z = np.column_stack([np.ones(79), *map(data.numbers, ("NV", "PI", "EH"))])
+    fit = (fit_firth if method == "firth" else fit_glm)(linear_model(z, data.numbers("HG"), BINOMIAL))
+    return fit, -profile_deviance(fit, 1, COEFFICIENTS) / 2
+
+
+@experiment("profile", Select("method", "maximum likelihood, or Firth's", options=("ml", "firth"), default="ml"), LEVEL)
+def profile(method: str, level: float) -> Report:
+    fit, curve = endometrial(method)
+    lower, upper = profile_limits(fit, level)[1]
+    marks: list[Mark] = [Curve(COEFFICIENTS, curve), HLine(-cut_off(level) / 2, "cut-off")]
+    caption = "The penalty bends the curve down again." if method == "firth" else "The curve never turns down."
+    return Report(
+        f"The estimate is {number(fit.estimate[1], 3)}, and the {percent(level)} interval is {interval(lower, upper, 3)}.",
+        plots=lambda: [Plot(marks, x="ψ, the coefficient of NV", y="profile log likelihood", caption=caption)],
+    )
+
+
+@exercise("lower-limit")
+def lower_limit(rng: Generator) -> Interval:
+    n, logit = int(rng.integers(8, 31)), Logistic().quantile
+    least = exp(-cut_off(0.95) / (2 * n))
+    return Interval(
+        f"All of {n} independent trials succeed. Give the set of log odds β for which W_L ≤ 3.841. Type `inf` for ∞.",
+        answer=(logit(least), inf),
+        also=[(logit(exp(-1.92 / n)), inf)],
+        traps=[
+            Trap((least, 1), "That is the set for the probability. Turn it into log odds."),
+            Trap((logit(least**2), inf), "W_L is twice the drop in log likelihood, so the drop allowed is 1.92."),
+            Trap((-inf, inf), "That is Wald's interval. The likelihood does fall as β goes down."),
+        ],
+        hints=[
+            f"The log likelihood is {n} log π, and it approaches 0. So W_L = −{2 * n} log π.",
+            "Solve for the least π, and take log{π/(1 − π)}.",
+        ],
+        solution=f"W_L = −{2 * n} log π is at most 3.841 when π ≥ exp(−3.841/{2 * n}) = {number(least)}. That is "
+        f"β ≥ {number(logit(least))}, with no upper limit. On the scale of π nothing is infinite: the estimate is "
+        "simply 1.",
+    )
+
+
+@exercise("half")
+def half() -> Formula:
+    return Formula(
+        "For y successes in n trials, the information about the log odds β is i = nπ(1 − π), where π is the chance of "
+        "success. Find the β that maximises l + ½ log i.",
+        answer="log((y + 1/2) / (n - y + 1/2))",
+        symbols={"y": (1, 9), "n": (10, 30)},
+        traps=[
+            Trap("(y + 1/2) / (n + 1)", "That is the estimate of π. Give its log odds."),
+            Trap("log(y / (n - y))", "That is the MLE, with no penalty."),
+            Trap("log((y + 1) / (n - y + 1))", "The penalty is half of log i."),
+            Trap("log((y - 1/2) / (n - y - 1/2))", "That subtracts the penalty, or uses the information about π."),
+        ],
+        hints=[
+            "Write both l and ½ log i in terms of log π and log(1 − π), and collect them.",
+            "The sum looks like a binomial log likelihood. With how many successes, and how many failures?",
+        ],
+        solution="""Apart from a constant,
+
+    l + ½ log i = (y + ½) log π + (n − y + ½) log(1 − π).
+
+This is the log likelihood with half a success and half a failure added. So the estimate is \
+log{(y + ½)/(n − y + ½)}, which is finite even when y is 0 or n.""",
+    )
+
+
+@exercise("two-groups")
+def two_groups() -> Blanks:
+    return Blanks(
+        "There are 0 successes among 5 controls, and 5 among 5 treated. Estimate the log odds ratio, treated against "
+        "control, by maximum likelihood and by Firth's method. The determinant of the information is the product of "
+        "the two groups' own informations. Type `inf` for ∞.",
+        blanks={
+            "MLE": Number(answer=inf, traps=[Trap(-inf, "The treated do better, so the log odds ratio is positive.")]),
+            "Firth": Number(
+                answer=log(121),
+                traps=[
+                    Trap(121, "That is the odds ratio. Take its logarithm."),
+                    Trap(log(11), "That is the treated group's log odds. Subtract the controls'."),
+                    Trap(log(36), "That adds 1 to each cell. The penalty adds ½."),
+                ],
+            ),
+        },
+        hints=[
+            "The log of a product is a sum, so each group gets its own penalty.",
+            "Add ½ to each of the four cells.",
+        ],
+        solution="The sample odds are ∞ and 0, so the MLE is ∞. The penalised likelihood splits into a part for each "
+        "group, with odds 5.5/0.5 = 11 and 0.5/5.5 = 1/11. The estimate is log 121 = 4.796. The old habit of adding ½ "
+        "to each cell is Firth's method, which extends it to any regression.",
+    )
+
+
+@exercise("no-events")
+def no_events(rng: Generator) -> Number:
+    t = int(rng.integers(3, 20)) * 2
+    return Number(
+        f"A count is Poisson with mean t exp(β), where t = {t} years. No events are seen, so the MLE of the log rate β "
+        "is −∞. Find Firth's estimate of β, which maximises l + ½ log i.",
+        answer=log(0.5 / t),
+        traps=[
+            Trap(0.5 / t, "That is the estimate of the rate. Give its logarithm."),
+            Trap(log(1 / t), "The penalty is half of log i, which is worth half an event."),
+            Trap(log(0.5 / (t + 1)), "Unlike the binomial, nothing is added to the denominator. Work out i."),
+        ],
+        hints=[
+            "For a count y, l = yβ − t exp(β). Differentiate twice.",
+            "i = t exp(β), so the penalty is β/2 + constant.",
+        ],
+        solution=f"With y = 0, l = −t exp(β) and i = t exp(β). The penalised score is ½ − t exp(β), which is zero at "
+        f"β = log(0.5/{t}) = {number(log(0.5 / t))}. Any group with no events makes a Poisson likelihood monotone, and "
+        "the same cure works.",
+    )
