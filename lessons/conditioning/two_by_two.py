@@ -1,0 +1,227 @@
+"""The 2×2 table: its law given the margins, Fisher's test, and the estimate and limits that follow."""
+
+from math import comb, inf, sqrt
+
+import numpy as np
+
+from tui_infer.core.conditional.family import table_family
+from tui_infer.core.conditional.inference import Inference, p_values
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    Grid,
+    HLine,
+    Interval,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Real,
+    Report,
+    Spikes,
+    Trap,
+    UserError,
+    dataset,
+    exercise,
+    experiment,
+    figure,
+    interval,
+    number,
+)
+
+BIRTHS = dataset("birth_weight")
+MOTHERS = table_family(np.bincount((3 - 2 * BIRTHS.numbers("ht") - BIRTHS.numbers("low")).astype(int)))
+
+
+@exercise("nuisance-count")
+def nuisance_count() -> Blanks:
+    def beside_psi(free: int) -> Number:
+        return Number(answer=free - 1, exact=True, traps=[Trap(free, "That counts ψ too. Give only the others.")])
+
+    return Blanks(
+        "The log odds ratio ψ of a 2×2 table is the parameter of interest. How many nuisance parameters are there if "
+        "the counts are four independent Poissons, if they are multinomial with n fixed, and if they are two "
+        "binomials with the row totals fixed?",
+        blanks={"Poisson": beside_psi(4), "multinomial": beside_psi(3), "binomials": beside_psi(2)},
+        hints=[
+            "In each model, how many numbers are you free to choose? One of them can be traded for ψ.",
+            "Four Poisson means are unconstrained. Four cell probabilities must add up to 1.",
+        ],
+        solution="There are four free means; or four probabilities that add up to 1, so three free ones; or π₁ and π₂. "
+        "Take ψ from each, and 3, 2 and 1 remain. Every total that the design fixes takes one away.",
+    )
+
+
+@exercise("small-law")
+def small_law() -> Formula:
+    return Formula(
+        "In a table (a b; c d), every row total and every column total is 2, and ψ is the log odds ratio. Give the "
+        "probability, conditional on these margins, that the first cell is 2.",
+        answer="exp(2 psi) / (1 + 4 exp(psi) + exp(2 psi))",
+        symbols={"psi": (-2, 2)},
+        traps=[
+            Trap(
+                "exp(2 psi) / (1 + exp(psi))^2",
+                "That is a binomial, with one binomial coefficient in each weight. Each row brings its own.",
+            ),
+            Trap(
+                "exp(2 psi) / (1 + exp(psi) + exp(2 psi))",
+                "The three tables do not count equally: (1 1; 1 1) can arise in several ways.",
+            ),
+            Trap("exp(2 psi) / 6", "The weights add up to 6 only when ψ = 0. Their sum moves with ψ."),
+            Trap("1 / (1 + 4 exp(psi) + exp(2 psi))", "That is the chance of a = 0. A large ψ favours a large a."),
+        ],
+        hints=[
+            "List the tables with these margins. The first cell can be 0, 1 or 2.",
+            "The weight of a is C(2, a) C(2, 2 − a) exp(aψ). Divide the last weight by the sum of all three.",
+        ],
+        solution="""The weights of a = 0, 1, 2 are 1 × 1, 2 × 2 × e^ψ and 1 × 1 × e^(2ψ). So
+
+    pr(A = 2 | margins) = e^(2ψ)/{1 + 4e^ψ + e^(2ψ)}.
+
+At ψ = 0 this is 1/6. With two in each group, even a perfect split is no surprise.""",
+    )
+
+
+@exercise("tea")
+def tea() -> Number:
+    test = p_values(table_family([3, 1, 1, 3]))
+    return Number(
+        "In Fisher's tea-tasting design, four of eight cups have the milk poured first, and the taster must pick four. "
+        "Suppose that she picks three rightly, so the table is (3 1; 1 3). Give the one-sided exact p-value for "
+        "ψ = 0, against ψ > 0. You can type `choose(n, k)`.",
+        answer=test.greater,
+        traps=[
+            Trap(16 / 70, "That is the chance of exactly three. Add the more extreme table."),
+            Trap(1 / 70, "That is the chance of all four. The tail includes the table that was seen."),
+            Trap(test.two_sided, "That is two-sided. Only doing well counts as evidence of skill."),
+            Trap(5 / 16, "That treats her four picks as coin tosses. She draws from eight cups without replacement."),
+            Trap(9 / 70, "That counts the observed table for half, which is the mid-p value."),
+        ],
+        hints=[
+            "If she has no skill, all C(8, 4) = 70 choices of four cups are equally likely.",
+            "Count the choices with three right cups and one wrong, and those with four right.",
+        ],
+        solution="Of the 70 choices, C(4, 3) C(4, 1) = 16 have three right and one has all four. So p = 17/70 = 0.243. "
+        "A guesser does this well about one time in four. Only a perfect score, with p = 1/70, would impress.",
+    )
+
+
+@experiment(
+    "tilted-table",
+    Grid("table", "the counts, as 'a b; c d'", default="3 1; 1 3", low=0, high=500, whole=True),
+    Real("psi", "the log odds ratio", label="ψ", default=0, low=-8, high=8, step=0.1),
+)
+def tilted_table(table: Array, psi: float) -> Report:
+    if table.size != 4:
+        raise UserError(f"give four counts, as '3 1; 1 3', not {table.size}.", "table")
+    family = table_family(table)
+    law, a = family.law(psi, depth=700), family.observed
+    seen, chance = law.support == a, law.probabilities
+    shown = law.support[(chance > 1e-4) | (law.support.size < 16)]
+    marks: list[Mark] = [Spikes(law.support[~seen], chance[~seen]), Spikes([a], [chance[seen].sum()], "observed")]
+    test = p_values(family, psi)
+    caption = f"The tails are pr(A ≥ {a}) = {number(test.greater, 3)} and pr(A ≤ {a}) = {number(test.less, 3)}."
+    span = min(shown[0], a) - 0.5, max(shown[-1], a) + 0.5
+    return Report(
+        f"At odds ratio {number(np.exp(psi), 3)}, pr(A = {a}) = {number(chance[seen].sum())} and "
+        f"E(A) = {number(law.mean, 3)}.",
+        plots=lambda: [Plot(marks, x="first cell, A", y="probability", caption=caption, x_range=span)],
+    )
+
+
+@exercise("estimate")
+def estimate(rng: Generator) -> Number:
+    c = int(rng.integers(1, 3))
+    d = int(rng.integers(3 * c + 1, 13))
+    none, both = comb(c + d, c + 1), comb(c + d, c - 1)
+    ratio = sqrt(none / both)
+    return Number(
+        f"For the table (1 1; {c} {d}), give the conditional maximum likelihood estimate of the odds ratio e^ψ. With "
+        "the margins fixed, the first cell can only be 0, 1 or 2, so you can solve for it by hand.",
+        answer=ratio,
+        traps=[
+            Trap(d / c, "That is the sample odds ratio ad/(bc). It maximises the likelihood before conditioning."),
+            Trap(np.log(ratio), "That is ψ. The odds ratio is its exponential."),
+            Trap(ratio**2, "That is e^(2ψ). Take its square root."),
+        ],
+        hints=[
+            "The estimate makes E(A) equal the observed 1. What does that say about pr(A = 0) and pr(A = 2)?",
+            f"They must be equal. Their weights are C({c + d}, {c + 1}) and C({c + d}, {c - 1}) e^(2ψ).",
+        ],
+        solution=f"The rows total 2 and {c + d}, and the first column {c + 1}. E(A) = 1 just when 0 and 2 are equally "
+        f"likely. Their weights are C({c + d}, {c + 1}) = {none} and C({c + d}, {c - 1}) e^(2ψ), so e^(2ψ) = "
+        f"{none}/{both} and e^ψ = {number(ratio)}. That is nearer to 1 than the sample odds ratio, {number(d / c)}.",
+    )
+
+
+@figure("two-tails")
+def two_tails() -> Plot:
+    ratios = np.geomspace(0.5, 25, 50)
+    tests = [p_values(MOTHERS, psi) for psi in np.log(ratios)]
+    marks: list[Mark] = [
+        Curve(ratios, [test.greater for test in tests], "pr(A ≥ 7)"),
+        Curve(ratios, [test.less for test in tests], "pr(A ≤ 7)"),
+        HLine(0.025, "0.025"),
+    ]
+    lower, upper = np.exp(Inference(MOTHERS).limits())
+    caption = f"Both tails exceed 0.025 for odds ratios from {interval(lower, upper, 3)}."
+    return Plot(marks, x="odds ratio", y="tail", caption=caption, x_log=True, y_log=True, y_range=(0.003, 1))
+
+
+@exercise("one-event")
+def one_event(rng: Generator) -> Interval:
+    first, second = int(rng.integers(2, 6)), 10 * int(rng.integers(6, 30))
+    lower = second / first / 39
+    return Interval(
+        f"One of {first} exposed workers falls ill, and none of {second} who were not exposed. Give the exact 95% "
+        "interval for the odds ratio of illness, exposed to unexposed, with 2.5% for each tail. Type `inf` for ∞.",
+        answer=(lower, inf),
+        traps=[
+            Trap((second / first / 19, inf), "That leaves 5% in the tail. Each limit is allowed only 2.5%."),
+            Trap((second / first / 40, inf), "That sets the odds of A = 1 to 0.025. It is the probability that is."),
+            Trap((np.log(lower), inf), "That is the interval for ψ. Exponentiate it."),
+            Trap(
+                (lower, 39 * second / first),
+                "The upper limit needs pr(A ≤ 1) = 0.025, and that tail includes the observed value.",
+            ),
+        ],
+        hints=[
+            "Given that there is just one illness, the number A among the exposed is 0 or 1. Find the two weights.",
+            f"With w = e^ψ they are {second} and {first}w. Solve pr(A ≥ 1) = 0.025. Can pr(A ≤ 1) ever be small?",
+        ],
+        solution=f"With w = e^ψ, pr(A ≥ 1) = {first}w/({second} + {first}w). This is 0.025 when {first}w/{second} = "
+        f"1/39, at w = {number(lower)}. The other tail, pr(A ≤ 1), is always 1, so there is no upper limit. The "
+        "estimate is infinite, yet the test still gives an honest lower limit.",
+    )
+
+
+@exercise("case-control")
+def case_control() -> Choice:
+    return Choice(
+        "A study picks 50 people with a disease and 50 without, and then asks who was exposed. In its table the rows "
+        "are exposure and the columns disease. The exact test conditions on all four margins. Which conditioning is "
+        "technical, done only to remove a nuisance parameter?",
+        options=[
+            Option("On the totals with and without the disease.", "The design fixed those. They were never random."),
+            Option("On the grand total, 100.", "That follows from the 50 and 50, which the design fixed."),
+            Option(
+                "None: the test is valid only if the design fixes every margin.",
+                "A test that is valid for each value of the margins is valid when they vary too.",
+            ),
+            Option(
+                "On the totals exposed and unexposed.",
+                "They are random here, and their law depends on how common exposure is.",
+                right=True,
+            ),
+        ],
+        hints=["Which totals could you have written down before the study began?"],
+        solution="The columns are now the two binomials, so the model itself fixes their totals. Conditioning on the "
+        "number exposed removes the prevalence of exposure. Since ad/(bc) is unchanged when rows and columns swap, we "
+        "reach the same law and the same ψ. A study that samples by outcome can estimate the odds ratio, though not "
+        "the risks.",
+    )
