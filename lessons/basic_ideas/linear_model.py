@@ -1,0 +1,262 @@
+"""The linear model: least squares as a projection, a known covariance, and Fieller's set for the root."""
+
+from math import inf, sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import StudentT
+from tui_infer.core.least_squares.fieller import Pieces, root_set
+from tui_infer.core.least_squares.linear import LinearFit, fit_linear
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Carry,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Interval,
+    Intervals,
+    Mark,
+    Number,
+    Plot,
+    Points,
+    Real,
+    Report,
+    Task,
+    Trap,
+    dataset,
+    exercise,
+    experiment,
+    figure,
+    interval,
+    number,
+)
+
+
+def rows(z: Array) -> Array:
+    return np.column_stack([np.ones_like(z), z])
+
+
+SPEED, DISTANCE = dataset("cars").numbers("speed"), dataset("cars").numbers("dist")
+CARS = fit_linear(rows(SPEED), DISTANCE)
+FIVE_Z, FIVE_Y = np.arange(1.0, 6), np.array([1.0, 3, 2, 5, 4])
+FIVE = fit_linear(rows(FIVE_Z), FIVE_Y)
+FIELLER = "(ȳ + β̂u)² ≤ t²s²(1/n + u²/S_zz),  with u = ψ − z̄."
+
+
+def t_point(fit: LinearFit) -> float:
+    return float(StudentT(fit.df).quantile(0.975))
+
+
+def line_plot(intercept: float, slope: float, caption: str) -> Plot:
+    ends = np.array([0, 26])
+    marks: list[Mark] = [Curve(ends, intercept + slope * ends), Points(SPEED, DISTANCE), HLine(0)]
+    return Plot(marks, x="speed (mph)", y="distance (ft)", caption=caption, y_range=(-25, 125))
+
+
+@figure("cars")
+def cars() -> Plot:
+    intercept, slope = CARS.estimate
+    return line_plot(intercept, slope, f"The line is {number(intercept, 3)} + {number(slope, 3)}z.")
+
+
+@experiment(
+    "move-a-line",
+    Real("slope", "feet for each mph", default=1, low=-2, high=8, stops=(-2, 0, 1, 2, 3, 3.5, 3.932409, 4.5, 5, 6, 8)),
+    Real("height", "the line's height at the mean speed", default=42.98, low=2.98, high=82.98, step=5),
+)
+def move_a_line(slope: float, height: float) -> Report:
+    intercept = height - slope * float(SPEED.mean())
+    residuals = DISTANCE - intercept - slope * SPEED
+    plain, weighted = (number(round(total, 1), 6) for total in residuals @ rows(SPEED))
+    caption = f"zᵀ(y − ŷ): the residuals sum to {plain}, and weighted by speed to {weighted}."
+    return Report(
+        f"The sum of squares about this line is {residuals @ residuals:,.0f}.",
+        plots=lambda: [line_plot(intercept, slope, caption)],
+    )
+
+
+@exercise("five-points")
+def five_points() -> Blanks:
+    def squares(slope: float, intercept: float) -> float:
+        return float(((FIVE_Y - intercept - slope * FIVE_Z) ** 2).sum())
+
+    return Blanks(
+        "At z = 1, 2, 3, 4, 5 the responses are y = 1, 3, 2, 5, 4. Fit a line by least squares. Give its slope, its "
+        "intercept at z = 0, and RSS, the sum of its squared residuals.",
+        blanks={
+            "slope": Number(
+                answer=FIVE.estimate[1],
+                traps=[
+                    Trap(53 / 55, "Σzy/Σz² is for a line through the origin. Take deviations from the means."),
+                    Trap(3 / 4, "That joins the first point to the last. Least squares uses all five."),
+                ],
+            ),
+            "intercept": Number(
+                answer=FIVE.estimate[0],
+                traps=[Trap(3, "That is the height at z̄ = 3. Follow the line back to z = 0.")],
+                carry=Carry(["slope"], lambda slope: 3 - 3 * slope),
+            ),
+            "RSS": Number(
+                answer=FIVE.rss,
+                traps=[
+                    Trap(10, "That is the sum of squares about ȳ. Take the residuals from the line."),
+                    Trap(FIVE.rss / 3, "That is RSS/(n − 2). The sum itself is wanted."),
+                ],
+                carry=Carry(["slope", "intercept"], squares),
+            ),
+        },
+        hints=[
+            "Both means are 3. Write down the deviations from them.",
+            "They are −2, −1, 0, 1, 2 and −2, 0, −1, 2, 1. The slope is their sum of products over S_zz.",
+        ],
+        solution="The deviations from the means have sum of products 8, and S_zz = 10. So β̂ = 0.8 and "
+        "α̂ = 3 − 0.8 × 3 = 0.6. The residuals are −0.4, 0.8, −1, 1.2 and −0.6, so RSS = 3.6. They sum to zero, "
+        "plain or weighted by z: a check on any fit.",
+    )
+
+
+@exercise("hide-a-line")
+def hide_a_line() -> Task:
+    def judge(y: Array) -> str | None:
+        if y.size != 4:
+            return "Give four responses, one for each z."
+        fit = fit_linear(rows(np.arange(1.0, 5)), y)
+        if not np.allclose(fit.estimate, [1, 2], rtol=0, atol=1e-3):
+            return f"Those have intercept {number(fit.estimate[0], 5)} and slope {number(fit.estimate[1], 5)}."
+        return None if fit.rss > 99.999 else f"The line is right, but RSS is only {number(fit.rss, 5)}."
+
+    return Task(
+        "Find responses at z = 1, 2, 3, 4 whose least squares line is exactly 1 + 2z, but whose residual sum of "
+        "squares is at least 100.",
+        start="3 5 7 9",
+        example="8 0 2 14",
+        judge=judge,
+        hints=[
+            "Start from points on the line. What can you add to y without moving its projection?",
+            "Add a vector e with Σeₖ = 0 and Σzₖeₖ = 0. Try one that is symmetric about the middle.",
+        ],
+        solution="The vector (1, −1, −1, 1) is orthogonal to both (1, 1, 1, 1) and (1, 2, 3, 4). Add five times it to "
+        "3, 5, 7, 9: the data 8, 0, 2, 14 have the same line, and RSS = 100. They lie on a parabola. The estimates "
+        "cannot show that, and only the residuals can.",
+    )
+
+
+@exercise("slope-interval")
+def slope_interval(rng: Generator) -> Interval:
+    n, spread = int(rng.choice([6, 7, 8])), int(rng.choice([20, 30, 40]))
+    slope, rss = int(rng.integers(31, 45)) / 10, int(rng.integers(50, 90))
+    t, se = float(StudentT(n - 2).quantile(0.975)), sqrt(rss / (n - 2) / spread)
+    points = ", ".join(f"{StudentT(df).quantile(0.975):.3f} on {df}" for df in (n - 2, n - 1, n))
+
+    def within(half_width: float) -> tuple[float, float]:
+        return slope - half_width, slope + half_width
+
+    return Interval(
+        f"A line with an intercept, fitted to {n} points, has slope {slope} and RSS = {rss}. Also Σ(z − z̄)² = "
+        f"{spread}. Give the 95% interval for the slope. Student's t has 2.5% above {points} degrees of freedom.",
+        answer=within(t * se),
+        also=[within(round(t, 3) * se), within(round(t, 3) * round(se, 3))],
+        traps=[
+            Trap(
+                within(float(StudentT(n - 1).quantile(0.975)) * sqrt(rss / (n - 1) / spread)),
+                "That has n − 1 degrees of freedom. A line uses up two.",
+            ),
+            Trap(within(1.96 * se), "That uses the normal 1.96, but σ was estimated."),
+            Trap(within(t * se * sqrt(spread / n)), "s/√n is the standard error of ȳ. The slope's is s/√S_zz."),
+        ],
+        hints=["Two parameters were fitted. What is s²?", f"s² = {rss}/{n - 2}, and the standard error is √(s²/S_zz)."],
+        solution=f"s² = {rss}/{n - 2}, so the standard error is √(s²/{spread}) = {se:.3f}. The interval is {slope} ± "
+        f"{t:.3f} × {se:.3f}, or {interval(*within(t * se), 3)}. Spreading the z twice as wide would halve it.",
+    )
+
+
+@exercise("weighted")
+def weighted() -> Formula:
+    return Formula(
+        "Uncorrelated responses have E(Yₖ) = βzₖ, with no intercept, and var(Yₖ) = σ²zₖ. Derive the generalised least "
+        "squares estimate of β. Use whichever you need of A = Σzₖ, B = Σzₖ², C = Σyₖ, D = Σzₖyₖ, R = Σ(yₖ/zₖ) and n.",
+        answer="C / A",
+        symbols={"A": (5, 20), "B": (30, 90), "C": (5, 40), "D": (20, 200), "R": (2, 20), "n": (3, 10)},
+        traps=[
+            Trap("D / B", "That is ordinary least squares, which is best for equal variances."),
+            Trap("R / n", "The mean of the ratios is best when the variance goes as zₖ², not zₖ."),
+        ],
+        hints=["Here z is one column, and V is diagonal with entries zₖ.", "Minimise Σ(yₖ − βzₖ)²/zₖ over β."],
+        solution="With vₖ = zₖ, zᵀV⁻¹z = Σzₖ²/zₖ = A and zᵀV⁻¹y = Σzₖyₖ/zₖ = C. So β̂ = C/A, the ratio of the totals. "
+        "Constant variance would give D/B, and a variance in zₖ² would give R/n. All three are right on average: V "
+        "decides which is the most precise.",
+    )
+
+
+def in_words(pieces: Pieces) -> str:
+    if len(pieces) == 2:
+        return f"everything outside {interval(pieces[0][1], pieces[1][0], 3)}"
+    return "the whole line" if pieces == [(-inf, inf)] else interval(*pieces[0], 3)
+
+
+@experiment(
+    "weak-slope",
+    Real("slope", "the fitted slope", default=1.5, low=0, high=4, stops=(0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.5, 2, 3.93)),
+    Real("height", "the mean response ȳ", default=43, low=0, high=80, stops=(0, 2, 5, 10, 20, 43, 80)),
+)
+def weak_slope(slope: float, height: float) -> Report:
+    fit = fit_linear(rows(SPEED), height + slope * (SPEED - SPEED.mean()) + CARS.residuals)
+    t, z = t_point(fit), np.linspace(-120, 220, 120)
+    pieces, (mean, se) = root_set(fit, t), fit.predict(rows(z))
+    lower, upper = np.transpose(pieces)
+    marks: list[Mark] = [
+        Curve(z, mean + t * se, "95% limits for the line"),
+        Curve(z, mean - t * se, "95% limits for the line"),
+        Intervals(lower, upper, "the set, at height 0", at=np.zeros_like(lower)),
+    ]
+    caption = f"The slope's own interval is {interval(slope - t * fit.se[1], slope + t * fit.se[1], 2)}."
+    return Report(
+        f"The 95% set for the root is {in_words(pieces)}.",
+        plots=lambda: [Plot(marks, x="z", y="height", caption=caption, x_range=(-120, 220), y_range=(-100, 150))],
+    )
+
+
+@exercise("root-set")
+def five_root_set() -> Interval:
+    pieces = root_set(FIVE, t_point(FIVE))
+    low, high = pieces[0][1], pieces[1][0]
+    reach = t_point(FIVE) * float(FIVE.predict(rows(np.array([-0.75])))[1][0]) / 0.8
+    return Interval(
+        f"""Five points have z̄ = 3, ȳ = 3, β̂ = 0.8, S_zz = 10 and s² = 1.2. With t = 3.182, t²s² = 12.15. Find the 95% \
+confidence set for the root ψ = −α/β, by solving
+
+    {FIELLER}""",
+        answer=pieces,
+        also=[root_set(FIVE, 3.182), root_set(FIVE, sqrt(12.15 / 1.2))],
+        traps=[
+            Trap((low, high), "Those are the values ruled out. The estimate, −0.75, must be in the set."),
+            Trap([(-inf, low - 3), (high - 3, inf)], "That is the set for u. Add z̄ to get ψ."),
+            Trap((low - 3, high - 3), "Those are the values of u that are ruled out. Take the rest, and add z̄."),
+            Trap((-0.75 - reach, -0.75 + reach), "That is the estimate ± t standard errors, which fails for a ratio."),
+        ],
+        hints=[
+            "Multiply out, and bring everything to the left. What is the sign of the coefficient of u²?",
+            "You should have −0.575u² + 4.8u + 6.57 ≤ 0. Find its roots, and see on which side of them it holds.",
+        ],
+        solution="(3 + 0.8u)² ≤ 12.15(0.2 + 0.1u²) becomes −0.575u² + 4.8u + 6.57 ≤ 0. This parabola opens downwards, "
+        "so it is negative outside its roots, u = −1.197 and 9.54. The set is ψ ≤ 1.80 or ψ ≥ 12.5. The data do not "
+        "settle the sign of the slope, so they cannot say on which side the line crosses.",
+    )
+
+
+@exercise("no-information")
+def no_information() -> Interval:
+    fit = fit_linear(rows(FIVE_Z), np.array([1.0, -1, 2, -2, 1]))
+    return Interval(
+        f"""At z = 1, …, 5 the responses are 1, −1, 2, −2, 1. They have ȳ = 0.2, β̂ = −0.1, S_zz = 10 and t²s² = 36.12. \
+Give the 95% confidence set for the root ψ, which is defined by
+
+    {FIELLER}""",
+        answer=root_set(fit, t_point(fit)),
+        traps=[Trap([], "No real roots means that the inequality holds everywhere or nowhere. Try u = 0.")],
+        hints=["Does the quadratic have real roots?", "If not, one value of u settles the matter for all."],
+        solution="The inequality is −3.602u² − 0.04u − 7.184 ≤ 0. It has no real roots and holds at u = 0, so it holds "
+        "for every u: the set is the whole line. It could never be empty, since it always holds the estimate.",
+    )
