@@ -1,6 +1,6 @@
 """Timing ours beside a peer or a floor, in one run.
 
-A module of `jobs` has a function `rows()` that yields a Row for each job.
+A module of `jobs` has a function `rows()` that yields a Row for each job, or cells under its own `HEADINGS`.
 """
 
 import shutil
@@ -17,6 +17,23 @@ class Row:
     theirs: float | None = None  # None if there is no peer, or it is not installed
     target: float | None = 0.5  # the most that ours/theirs should be
     unit: str = "s"
+
+    HEADINGS = ("Job", "Ours", "Beside", "Theirs", "Ratio", "Target")
+
+    def cells(self):
+        target = ""
+        if self.theirs is not None and self.target is not None:
+            target = f"≤ {self.target:g}" + (", **missed**" if self.ours > self.target * self.theirs else "")
+        ratio = f"{self.ours / self.theirs:.2f}" if self.theirs else ""
+        return [self.job, shown(self.ours, self.unit), self.peer, shown(self.theirs, self.unit), ratio, target]
+
+
+def shown(value, unit):
+    if value is None:
+        return ""
+    if unit == "s":
+        value, unit = (value * 1000, "ms") if value < 1 else (value, "s")
+    return f"{value:.3g} {unit}" if value < 999.5 else f"{value:,.0f} {unit}"
 
 
 def best_time(work, budget=1.0):

@@ -17,7 +17,7 @@ class RealTerminal:
     def __init__(self, *command, size=(80, 24), **environment):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
-        self.written = b""
+        self.written = bytearray()
         environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
         self.child = pexpect.spawn(command[0], list(command[1:]), env=environment, dimensions=size[::-1])
         self.child.delaybeforesend = self.child.delayafterread = None
@@ -29,9 +29,13 @@ class RealTerminal:
         self.child.close(force=True)
 
     @property
-    def text(self):
+    def rows(self):
         rows = (self.screen.buffer[row] for row in range(self.screen.lines))
-        return " ".join(" ".join("".join(row[at].data for at in range(self.screen.columns)) for row in rows).split())
+        return ["".join(row[at].data for at in range(self.screen.columns)) for row in rows]
+
+    @property
+    def text(self):
+        return " ".join(" ".join(self.rows).split())
 
     def send(self, keys):
         self.child.send(keys)
@@ -40,35 +44,35 @@ class RealTerminal:
         self.screen.resize(rows, columns)
         self.child.setwinsize(rows, columns)
 
-    def read(self, timeout):
-        """Take what is written within `timeout`, and return how many bytes that was and when they came."""
-        try:
-            chunk = self.child.read_nonblocking(1 << 16, timeout)
-        except (pexpect.TIMEOUT, pexpect.EOF):
-            return 0, time.perf_counter()
-        arrived = time.perf_counter()
+    def feed(self, chunk):
         self.written += chunk
         self._stream.feed(chunk)
-        return len(chunk), arrived
+
+    def read(self, timeout):
+        """Take what is written within `timeout`, and say whether anything was."""
+        try:
+            self.feed(self.child.read_nonblocking(1 << 16, timeout))
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            return False
+        return True
 
     def shows(self, *texts):
-        """Wait until all of them are on screen, and return the time at which the last came."""
-        arrived, deadline = time.perf_counter(), time.perf_counter() + PATIENCE
+        """Wait until all of them are on screen."""
+        deadline = time.monotonic() + PATIENCE
         while not all(text in self.text for text in texts):
-            assert arrived < deadline, f"{texts} not in:\n{self.text}"
-            _, arrived = self.read(0.2)
-        return arrived
+            assert time.monotonic() < deadline, f"{texts} not in:\n{self.text}"
+            self.read(0.2)
 
     def settle(self, quiet=0.3):
         """Read until nothing has come for `quiet` seconds, and return how many bytes did."""
         before = len(self.written)
-        while self.read(quiet)[0]:
+        while self.read(quiet):
             pass
         return len(self.written) - before
 
     def ends(self):
         """Wait for the program to end, and return its exit status."""
-        wait_for(lambda: self.read(0.05)[0] == 0 and not self.child.isalive())
+        wait_for(lambda: not self.read(0.05) and not self.child.isalive())
         return self.child.exitstatus
 
 

@@ -1,0 +1,40 @@
+"""A whole `tui-infer calc` process, beside a script that prints the same answer."""
+
+import subprocess
+import sys
+
+from benchmarks.harness import Row, best_time
+from support.terminal import TUTOR
+from tui_infer.inputs import datasets
+
+CARS = f"{datasets.__path__[0]}/cars.csv"
+GAINS = "1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4"
+JOBS = [
+    (
+        ["normal-mean", "--y", GAINS],
+        "SciPy script",
+        f"from scipy import stats; t = stats.ttest_1samp([{GAINS}], 0); print(t, t.confidence_interval())",
+    ),
+    (
+        ["two-by-two", "--table", "18 2; 11 9"],
+        "SciPy script",
+        "from scipy import stats; t = [[18, 2], [11, 9]]; r = stats.contingency.odds_ratio(t);"
+        "print(r, r.confidence_interval(), stats.fisher_exact(t))",
+    ),
+    (
+        ["regression", "--data", CARS, "--formula", "dist ~ speed"],
+        "statsmodels script",
+        "import pandas, statsmodels.formula.api as models;"
+        f"print(models.ols('dist ~ speed', pandas.read_csv({CARS!r})).fit().summary())",
+    ),
+]
+
+
+def process_time(*command):
+    return best_time(lambda: subprocess.run(command, check=True, capture_output=True), budget=3)
+
+
+def rows():
+    for arguments, peer, script in JOBS:
+        theirs = process_time(sys.executable, "-c", script)
+        yield Row(f"`calc {arguments[0]}`, with its plots", process_time(TUTOR, "calc", *arguments), peer, theirs)

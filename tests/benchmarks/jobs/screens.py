@@ -1,0 +1,98 @@
+"""The tutor on a real terminal of 80×24, beside a bare Textual app. Linux only."""
+
+from contextlib import ExitStack
+from statistics import mean, median
+
+from benchmarks.harness import Row
+from benchmarks.stopwatch import BARE, first_frame, new_learner, press, usage
+from support.terminal import DOWN, ESCAPE, SKIP, TUTOR, UP
+from tui_infer.course.loader import load_course
+
+CLASS = 30
+
+
+def rows():
+    yield from first_frames()
+    yield from whole_course()
+    yield from a_class()
+
+
+def first_frames():
+    commands = {"ready": BARE, "Begin": [TUTOR], "Cushny": [TUTOR, "learn", "confidence"]}
+    runs = [[first_frame(command, text) for text, command in commands.items()] for _ in range(9)]
+    bare, course_map, lesson = map(min, zip(*runs, strict=True))
+    yield Row("First frame of the map", course_map, "bare app", bare, 1.3)
+    yield Row("First frame of a lesson", lesson, "bare app", bare, 2)
+
+
+def repaints(screen):
+    """Step the first field up and down. One of the two may be at its limit, and change nothing."""
+    results = [each for key in (UP, DOWN) * 3 if (each := press(screen, key))[0] is not None]
+    return median(seconds for seconds, _ in results), max(size for _, size in results)
+
+
+def visit(screen, lesson, turns, experiments=None):
+    """Open the lesson from the map's search, and go through it from its first page."""
+    screen.send(f"/{lesson.title}\r")
+    screen.shows(f"{lesson.title} page", f"of {len(lesson.pages)}")
+    screen.send("\x10" * len(lesson.pages))
+    screen.shows("page 1 of")
+    screen.settle(0.05)
+    for count, page in enumerate(lesson.pages, 1):
+        if page.kind == "experiment" and experiments is not None:
+            screen.send("a")
+            screen.shows("└")
+            screen.settle(0.4)
+            experiments[f"{lesson.id}/{page.activity}"] = repaints(screen)
+        if count < len(lesson.pages):
+            turns.append(press(screen, SKIP, quiet=0.02)[1])
+    screen.send(ESCAPE)
+    screen.shows("lessons read")
+
+
+def whole_course():
+    with new_learner(*BARE, "plot") as screen:
+        screen.shows("ready")
+        press(screen, UP, quiet=0.5)
+        floor = median(repaints(screen)[0] for _ in range(5))
+    turns, experiments, memory = [], {}, []
+    with new_learner(TUTOR) as screen:
+        screen.shows("Begin")
+        screen.settle(1.5)
+        for timed in (experiments, None, None):
+            for lesson in load_course():
+                visit(screen, lesson, turns, timed)
+            memory.append(usage(screen)[0])
+        screen.settle(1)
+        idle = screen.settle(5)
+    slowest = sorted(experiments, key=experiments.get, reverse=True)
+    typical = median(seconds for seconds, _ in experiments.values())
+    yield Row(f"Key to repaint: median of {len(experiments)} experiments", typical, "bare app", floor, 3)
+    for name in slowest:
+        if name in slowest[:3] or experiments[name][0] > 3 * floor or name == "confidence/hundred-intervals":
+            yield Row(f"Key to repaint: `{name}`", experiments[name][0], "bare app", floor, 3)
+    yield Row("Largest page turn", max(turns), "limit", 8000, 1, "bytes")
+    yield Row("Largest plot update", max(size for _, size in experiments.values()), "limit", 6000, 1, "bytes")
+    yield Row("Idle for five seconds", idle, "limit", 0, 1, "bytes")
+    yield Row("Memory after every lesson", memory[0], "limit", 200, 1, "MiB")
+    yield Row("Memory after a second pass", memory[1], "the first", memory[0], 1.02, "MiB")
+    yield Row("Memory after a third pass", memory[2], "the second", memory[1], 1.02, "MiB")
+
+
+def a_class():
+    """Each goes through `confidence`, stepping each experiment ten times, while all are logged in."""
+    lesson = load_course().lesson("confidence")
+    with ExitStack() as stack:
+        screens = [stack.enter_context(new_learner(TUTOR, "learn", lesson.id)) for _ in range(CLASS)]
+        for count, page in enumerate(lesson.pages, 1):
+            for screen in screens:
+                screen.shows(f"page {count} of")
+                if page.kind == "experiment":
+                    screen.send("a")
+                    screen.shows("└")
+                    for key in (UP, DOWN) * 5:
+                        press(screen, key, quiet=0.01)
+                screen.send(SKIP)
+        _, shared, seconds = map(mean, zip(*map(usage, screens), strict=True))
+    yield Row(f"{CLASS} learners: memory each (proportional set size)", shared, unit="MiB")
+    yield Row(f"{CLASS} learners: processor time each, for start-up and a lesson", seconds)
