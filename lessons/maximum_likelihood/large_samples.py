@@ -1,0 +1,253 @@
+"""Large samples: the normal limit of the MLE and of the posterior, and how slowly it can arrive."""
+
+from functools import cache
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Beta, Gamma, Normal
+from tui_infer.core.elementary import proportion
+from tui_infer.course.kit import (
+    Array,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Interval,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Real,
+    Report,
+    Trap,
+    VLine,
+    Whole,
+    dataset,
+    exercise,
+    experiment,
+    interval,
+    number,
+    percent,
+)
+
+Z = Normal().quantile(0.975)
+LOW_SHARE = float(dataset("birth_weight").numbers("low").mean())
+SIZES = np.arange(5, 101)
+
+
+@exercise("one-step")
+def one_step(rng: Generator) -> Number:
+    truth, j = int(rng.integers(2, 6)), int(rng.choice([25, 40, 50]))
+    score = int(rng.choice([-9, -8, -6, 6, 8, 9]))
+    error = score / j
+    return Number(
+        f"In a simulation the true θ is {truth}. For one sample, the score at that value is {number(score)} and the "
+        f"observed information there is {j}. Treating the score as a straight line in θ, estimate this sample's θ̂.",
+        answer=truth + error,
+        traps=[
+            Trap(truth - error, "The score's slope is −j. A positive score puts the peak to the right."),
+            Trap(truth + score / sqrt(j), "U/√j is the error counted in standard errors. The error itself is U/j."),
+            Trap(error, "That is the error θ̂ − θ. Add the true value."),
+        ],
+        hints=["The line has height U at the true θ, and slope −j. Where does it cross zero?"],
+        solution=f"The line {number(score)} − {j}(t − {truth}) is zero at t = {truth} + ({number(score)})/{j} = "
+        f"{number(truth + error)}. The error is the score over the information. Repeated from each new point, this "
+        "step is Newton's method for finding θ̂.",
+    )
+
+
+@exercise("gene")
+def gene() -> Formula:
+    return Formula(
+        """A gene has frequency θ. Each of n unrelated people carries two, one or no copies, with probabilities
+
+    θ²,   2θ(1 − θ),   (1 − θ)².
+
+Give the large-sample variance of θ̂.""",
+        answer="theta (1 - theta)/(2 n)",
+        symbols={"theta": (0.05, 0.95), "n": (5, 200)},
+        traps=[
+            Trap("2 n/(theta (1 - theta))", "That is the information. The variance is its reciprocal."),
+            Trap("theta (1 - theta)/2", "That is the variance of √n(θ̂ − θ). Divide by n for θ̂ itself."),
+            Trap("theta (1 - theta)/n", "That is for n trials. Look at the powers: each person brings two."),
+            Trap("sqrt(theta (1 - theta)/(2 n))", "That is the standard error. Square it."),
+        ],
+        hints=[
+            "A person with y copies has log likelihood y log θ + (2 − y) log(1 − θ), and E(Y) = 2θ.",
+            "Find that person's expected information, multiply by n, and take the reciprocal.",
+        ],
+        solution="""With y copies, j = y/θ² + (2 − y)/(1 − θ)². Since E(Y) = 2θ, its mean is 2/θ + 2/(1 − θ). So
+
+    i(θ) = 2n/{θ(1 − θ)},
+    var(θ̂) ≈ θ(1 − θ)/(2n).
+
+We found the variance of θ̂ without ever finding θ̂.""",
+    )
+
+
+@experiment(
+    "law-of-estimate",
+    Whole("n", "the number of waits", default=10, low=3, high=10_000, stops=(3, 10, 30, 100, 300, 1000, 3000, 10_000)),
+)
+def law_of_estimate(n: int) -> Report:
+    mean_wait, root = Gamma(n, n), sqrt(n)  # at a true rate of 1, and θ̂ is its reciprocal
+    z = np.linspace(-4, 5, 300)
+    estimate = np.maximum(1 + z / root, 1e-9)
+    density = mean_wait.density(1 / estimate) / estimate**2 / root
+    above, below = mean_wait.cdf(1 / (1 + Z / root)), mean_wait.sf(1 / max(1 - Z / root, 1e-9))
+    marks: list[Mark] = [Curve(z, density, "exact"), Curve(z, Normal().density(z), "N(0, 1)")]
+    marks += [VLine(-Z, "±1.96"), VLine(Z, "±1.96")]
+    caption = f"The two tails hold {percent(above + below, 2)} together, where the normal has 5%."
+    return Report(
+        f"With n = {n:,}, {below:.2%} lies below −1.96 and {above:.2%} above 1.96.",
+        plots=lambda: [Plot(marks, x="√n(θ̂ − θ)/θ", y="density", caption=caption)],
+    )
+
+
+@exercise("other-pivot")
+def other_pivot(rng: Generator) -> Interval:
+    root, estimate = int(rng.choice([5, 6, 8])), int(rng.integers(12, 48)) / 10
+
+    def solved(k: float) -> tuple[float, float]:
+        return estimate / (1 + k), estimate / (1 - k)
+
+    k = Z / root
+    return Interval(
+        f"From {root**2} exponential waits the rate has MLE {estimate}, and i(θ) = n/θ². Give the 95% interval from "
+        "the pivot (θ̂ − θ)√i(θ), with the information taken at the unknown θ, not at θ̂.",
+        answer=solved(k),
+        also=[solved(1.96 / root)],
+        traps=[
+            Trap((estimate * (1 - k), estimate * (1 + k)), "That is Wald's interval, with the information at θ̂."),
+            Trap(solved(k / root), "The pivot has the square root of the information: √n/θ."),
+        ],
+        hints=[
+            "The pivot is √n(θ̂/θ − 1). Find the θ that keep it between −1.96 and 1.96.",
+            f"θ̂/θ must lie within 1 ± 1.96/{root}.",
+        ],
+        solution=f"The pivot is {root}({estimate}/θ − 1), so {estimate}/θ lies within 1 ± {number(1.96 / root)}. Hence "
+        f"θ runs from {interval(*solved(k))}. Wald's interval is {interval(estimate * (1 - k), estimate * (1 + k))}. "
+        "The pivots are equivalent only in the limit.",
+    )
+
+
+@exercise("wald-coverage")
+def wald_coverage() -> Number:
+    none, many = 0.9**20, 0.0024
+    return Number(
+        "Y is binomial, with n = 20 and θ = 0.1. Wald's interval is θ̂ ± 1.96√{θ̂(1 − θ̂)/n}, where θ̂ = Y/n. It lies "
+        "wholly above 0.1 just when Y ≥ 7, which has probability 0.0024. Find when it lies wholly below, and so give "
+        "its coverage.",
+        answer=float(proportion.coverage(proportion.wald, 0.1, 20, 0.95)),
+        also=[1 - none - many],
+        traps=[
+            Trap(0.95, "That is what it claims. Count the outcomes for which it really holds 0.1."),
+            Trap(1 - many, "Look at Y = 0. How wide is the interval then?"),
+            Trap(1 - none, "It also misses when Y ≥ 7."),
+            Trap(1 - none - 2 * 0.9**19 - many, "At Y = 1 it is 0.05 ± 0.096, which does hold 0.1."),
+            Trap(none + many, "That is the chance that it misses."),
+        ],
+        hints=["Work out the interval for Y = 0 and for Y = 1.", "Only Y = 0 misses, with probability 0.9²⁰."],
+        solution="At Y = 1 the interval is 0.05 ± 0.096, which holds 0.1. At Y = 0 the standard error is zero, and the "
+        "interval is the single point 0. That has probability 0.9²⁰ = 0.1216. So the coverage is 1 − 0.1216 − 0.0024 = "
+        "0.876. The interval is narrowest just when the estimate is too low.",
+    )
+
+
+@cache
+def wald_coverages(theta: float) -> Array:
+    return np.array([proportion.coverage(proportion.wald, theta, int(n), 0.95) for n in SIZES])
+
+
+@experiment(
+    "coverage-by-n",
+    Real(
+        "theta", "the true chance", label="θ", default=0.1, low=0.02, high=0.5, stops=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
+    ),
+    Whole("n", "the number of trials to read off", default=20, low=5, high=100),
+)
+def coverage_by_n(theta: float, n: int) -> Report:
+    covered = wald_coverages(theta)
+    marks: list[Mark] = [Curve(SIZES, covered), HLine(0.95, "95%"), VLine(n, "n")]
+    window = min(0.75, float(covered[SIZES >= 50].min()) - 0.05), 1.0
+    caption = f"It is under 95% for {np.count_nonzero(covered < 0.95)} of the {SIZES.size} sizes from 5 to 100."
+    return Report(
+        f"With n = {n}, Wald's 95% interval covers {covered[n - SIZES[0]]:.1%} of the time.",
+        plots=lambda: [Plot(marks, x="n", y="coverage", y_range=window, caption=caption)],
+    )
+
+
+@experiment(
+    "posterior-limit",
+    Whole("n", "the number of births", default=189, low=12, high=12_096, stops=(12, 48, 189, 756, 3024, 12_096)),
+    Real("mean", "the prior's mean", label="prior mean", default=0.1, low=0.1, high=0.9, step=0.1),
+    Whole("worth", "how many births the prior is worth", default=20, low=2, high=200, stops=(2, 10, 20, 50, 200)),
+)
+def posterior_limit(n: int, mean: float, worth: int) -> Report:
+    posterior = Beta(worth * mean + n * LOW_SHARE, worth * (1 - mean) + n * (1 - LOW_SHARE))
+    se, centre = sqrt(LOW_SHARE * (1 - LOW_SHARE) / n), float(posterior.expectation())
+    low, high = min(LOW_SHARE, centre) - 4 * se, max(LOW_SHARE, centre) + 4 * se
+    theta, gap = np.linspace(max(low, 0.001), min(high, 0.999), 300), (centre - LOW_SHARE) / se
+    marks = [
+        Curve(theta, posterior.density(theta), "posterior"),
+        Curve(theta, Normal(LOW_SHARE, se).density(theta), "N(θ̂, 1/ĵ)"),
+    ]
+    caption = f"The posterior's sd is {sqrt(posterior.variance()) / se:.2f} times 1/√ĵ."
+    return Report(
+        f"The posterior mean is {abs(gap):.2f} standard errors {'above' if gap > 0 else 'below'} θ̂.",
+        plots=lambda: [Plot(marks, x="θ", y="density", caption=caption)],
+    )
+
+
+@exercise("read-as-bayesian")
+def read_as_bayesian(rng: Generator) -> Number:
+    root, steps = int(rng.choice([4, 5, 10])), float(rng.choice([0.8, 1.2, 1.4, 1.6]))
+    bound = int(rng.integers(2, 7))
+    estimate, answer = number(bound + steps / root), Normal().cdf(steps)
+    return Number(
+        f"A large study reports θ̂ = {estimate}, with observed information {root**2}. Your prior is smooth, and nearly "
+        f"flat near θ̂. Approximate your posterior probability that θ exceeds {bound}. You can type `Phi(x)` for Φ(x).",
+        answer=answer,
+        traps=[
+            Trap(1 - answer, "That is the probability that θ is below the value."),
+            Trap(2 * answer - 1, "That leaves out both tails. Only the lower one fails the condition."),
+            Trap(Normal().cdf(steps / root**2), "That takes √ĵ for the standard deviation, which is 1/√ĵ."),
+        ],
+        hints=["The posterior is about normal. What are its mean and variance?", f"Its sd is 1/√{root**2}."],
+        solution=f"The posterior is about N({estimate}, 1/{root**2}), with sd {number(1 / root)}. Its mean is {steps} "
+        f"sds above {bound}, so the probability is Φ({steps}) = {number(answer, 3)}. That is one minus the one-sided "
+        "p-value: the same number, with another meaning.",
+    )
+
+
+@exercise("which-limit")
+def which_limit() -> Choice:
+    return Choice(
+        "Observations are independent, and n grows without limit. In which case does the argument for θ̂ being nearly "
+        "N(θ, 1/i(θ)) go through?",
+        options=[
+            Option(
+                "Yₖ is uniform on (0, θ).",
+                "The support moves with θ. The score does not have mean zero, and θ̂ is not a root of it.",
+            ),
+            Option(
+                "Yₖ is Poisson with mean θ/2ᵏ, as in counting a source that decays.",
+                "The information is Σ 1/(2ᵏθ), which never passes 1/θ. All the counts together are worth just one.",
+            ),
+            Option(
+                "Yₖ is N(θ, 1), where θ ≥ 0 is known, and in truth θ = 0.",
+                "The truth is on the boundary. Half the time ȳ is negative, and then θ̂ = 0 and is not a root of U.",
+            ),
+            Option(
+                "Yₖ is Cauchy with centre θ, so that Ȳ never settles down.",
+                "The central limit theorem is applied to the scores, not to the data. Cauchy scores are bounded.",
+                right=True,
+            ),
+        ],
+        hints=["The argument needs θ̂ to solve U = 0, the score to have mean zero, and the information to grow."],
+        solution="Only the Cauchy meets the conditions. The uniform is not regular, the decaying source gives bounded "
+        "information, and at a boundary θ̂ need not solve the score equation. Wild data are no obstacle, and a large "
+        "n is no guarantee.",
+    )
