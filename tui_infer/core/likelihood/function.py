@@ -1,12 +1,13 @@
 """The likelihood function of a sample, or of a batch of samples."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array, Integers
-from tui_infer.core.likelihood.model import Matrix, Model, Term, Theta
+from tui_infer.core.likelihood.model import Matrix, Model, Term, Theta, landmarks
 
 _BLOCK = 2**14  # values worked on at once: few enough to stay in the processor's cache
 _WORTH_CONDENSING = 24
@@ -35,6 +36,13 @@ class Likelihood:
         self.cost = self._values.shape[-1]  # the densities worked out for each point
         ends = np.array([[np.broadcast_to(end, (len(samples), 1)) for end in each] for each in model.bounds(samples)])
         self.low, self.high = ends[:, 0, :, 0].T, ends[:, 1, :, 0].T
+
+    def through(self, values: Array, weights: Array) -> "Likelihood":
+        """The likelihood of one sample, as worked out from weighted values that stand for it."""
+        other = copy(self)
+        other._values, other._weights, other.cost = values[None], weights, len(values)
+        other.samples = landmarks(self.samples, most=len(values))
+        return other
 
     def log(self, /, **parameters: ArrayLike) -> Array:
         """The log likelihood l(θ), which is −∞ wherever the data are impossible or θ is out of range."""

@@ -147,7 +147,9 @@ class StudentT(Family):
 
     def information(self, theta: Theta) -> Matrix:
         (df,) = theta
-        return [[-trigamma_rise(df / 2, 0.5) / 4 - 1 / (df * (df + 1) * (df + 3))]]
+        direct = -trigamma_rise(df / 2, 0.5) / 4 - 1 / (df * (df + 1) * (df + 3))
+        series = (3.5 - (13 - 39.5 / df) / df) * (1 / df) ** 4  # where the direct form's terms cancel
+        return [[np.where(df > 1e4, series, direct)]]
 
     def start(self, y: Array, known: Known) -> Sequence[Term]:
         return [_DEGREES]

@@ -1,0 +1,64 @@
+"""A posterior's mean, sd, median, limits and marginal likelihood, beside the same by scipy.integrate.quad.
+
+The peer is told where the mass lies, and has its log density written out in plain NumPy.
+"""
+
+import math
+
+import numpy as np
+from benchmarks.harness import Row, best_time
+from scipy import integrate, optimize
+
+from tui_infer import calculate
+from tui_infer.core.distributions import Cauchy, Gamma, Normal
+from tui_infer.core.likelihood import family
+from tui_infer.core.posterior import posterior
+
+
+def by_quad(density, low, high):
+    def integral(f, upper=high):
+        return integrate.quad(f, low, upper, epsabs=0, epsrel=1e-6)[0]
+
+    total = integral(density)
+    mean = integral(lambda x: x * density(x)) / total
+    sd = math.sqrt(integral(lambda x: (x - mean) ** 2 * density(x)) / total)
+    shares = (0.025, 0.5, 0.975)
+    limits = [optimize.brentq(lambda x, p=p: integral(density, x) / total - p, low, high, xtol=1e-7) for p in shares]
+    return mean, sd, *limits
+
+
+def ours(model, y, prior):
+    marginals = posterior(model, y, prior).marginals.values()
+    return [(each.mean, each.sd, *map(each.quantile, (0.025, 0.5, 0.975))) for each in marginals]
+
+
+def beside_quad(job, mine, theirs):
+    np.testing.assert_allclose(mine(), theirs(), rtol=1e-4)
+    return Row(job, best_time(mine), "scipy.integrate.quad", best_time(theirs))
+
+
+def rows():
+    y = np.random.default_rng(1).logistic(2, 1, 30)
+
+    def log_likelihood(location, scale):
+        z = np.abs(y - location) / scale
+        return -(z + 2 * np.log1p(np.exp(-z))).sum() - len(y) * math.log(scale)
+
+    def one(location):
+        return math.exp(log_likelihood(location, 1)) / (1 + location**2)
+
+    def two(location, scale):
+        return math.exp(log_likelihood(location, scale) - location**2 / 200 - scale) * scale
+
+    def margins():
+        location = by_quad(lambda m: integrate.quad(lambda s: two(m, s), 0.2, 4, epsabs=0, epsrel=1e-6)[0], -2, 6)
+        scale = by_quad(lambda s: integrate.quad(lambda m: two(m, s), -2, 6, epsabs=0, epsrel=1e-6)[0], 0.2, 4)
+        return [location, scale]
+
+    known, free = family("logistic", scale=1), family("logistic")
+    priors = {"location": Normal(0, 10), "scale": Gamma(2, 1)}
+    yield beside_quad("posterior, 1 parameter", lambda: ours(known, y, Cauchy(0, 1)), lambda: [by_quad(one, -2, 6)])
+    yield beside_quad("posterior, 2 parameters", lambda: ours(free, y, priors), margins)
+    for count, fields in ((1, {"fix": "scale=1", "prior": "cauchy(0, 1)"}), (2, {"prior": "jeffreys"})):
+        whole = best_time(lambda fields=fields: calculate("bayes", y=y, family="logistic", **fields))
+        yield Row(f"bayes, the whole report, {count} free", whole, target=None)

@@ -1,0 +1,70 @@
+"""What a user should know before trusting a posterior."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from tui_infer.core.likelihood.model import Range
+from tui_infer.core.posterior import Posterior
+from tui_infer.core.posterior.axis import Axis
+from tui_infer.core.posterior.joint import AGREEMENT
+from tui_infer.report.model import Notice
+from tui_infer.report.numbers import interval, number, percent, plural
+
+CONFLICT_LEVEL = 0.95
+_LOW_GROUND = 1.5  # a fall in log density, short of that at a normal prior's 95% limits
+
+
+def cautions(found: Posterior, likely: Mapping[str, list[Range]]) -> Iterator[Notice]:
+    """`likely` has the pieces of each parameter's likelihood set, at `CONFLICT_LEVEL`."""
+    for name, marginal in found.marginals.items():
+        if likely[name] and all(_conflicts(found, name, piece) for piece in likely[name]):
+            data = interval(likely[name][0][0], likely[name][-1][1])
+            centre = number(found.prior.factors[found.model.index(name)].landmarks[2])
+            message = (
+                f"The prior and the data conflict. The prior for {name} has median {centre} and gives little weight to"
+                f" the values that the data support, {data}. Check the prior, the model and the units before you trust"
+                " the posterior."
+            )
+            yield Notice(code="conflict", message=message)
+        if len(marginal.peaks) > 1:
+            places = ", ".join(number(peak, 3) for peak in marginal.peaks)
+            message = f"The posterior for {name} has several peaks, near {places}. One interval describes it poorly."
+            yield Notice(code="multimodal", message=message)
+        if not math.isfinite(marginal.sd):
+            lacking = "sd" if math.isfinite(marginal.mean) else "mean or sd"
+            message = (
+                f"The posterior for {name} has too heavy a tail for a finite {lacking}. Use its median and limits."
+            )
+            yield Notice(code="heavy-tails", message=message)
+    if not found.model.regular:
+        message = "The model is not regular, so the likelihood interval's level is in doubt. The posterior holds."
+        yield Notice(code="non-regular", message=message)
+    if found.likelihood is not found.fit.likelihood:
+        message = (
+            f"For speed, the data were grouped into {plural(found.likelihood.cost, 'weighted value')}. Where it was"
+            f" checked, this changes the posterior density by {percent(found.grouping_error, 1)} at most."
+        )
+        yield Notice(code="approximation", message=message)
+    if found.discrepancy > AGREEMENT:
+        message = f"The integrals were hard: taken in the two orders, they differ by {percent(found.discrepancy, 2)}."
+        yield Notice(code="approximation", message=message)
+
+
+def _conflicts(found: Posterior, name: str, likely: Range) -> bool:
+    """Whether the values lie beyond the prior's own limits, where its density is low.
+
+    The second test spares a vague prior such as gamma(0.001, 0.001), whose limits are both next to 0.
+    """
+    factor = found.prior.factors[found.model.index(name)]
+    if factor.law is None or np.isnan(likely).any():
+        return False
+    below = factor.law.cdf(likely[1]) - factor.law.cdf(float(factor.support[0]))
+    above = factor.law.sf(likely[0]) - factor.law.sf(float(factor.support[1]))
+    if min(below, above) > factor.kept * (1 - CONFLICT_LEVEL) / 2:
+        return False
+    points = np.array([max(factor.landmarks[2], 1e-300) if factor.support[0] == 0 else factor.landmarks[2], 0.0])
+    points[1] = likely[1] if below < above else likely[0]
+    centre, nearest = factor.log_density(points) + Axis(*factor.support, points, 1).log_slope(points)
+    return not nearest > centre - _LOW_GROUND

@@ -1,0 +1,60 @@
+"""The distribution of the next observation: the model's, averaged over the posterior."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.posterior.joint import Posterior
+from tui_infer.core.roots import walk_to_root
+
+
+class Predictive:
+    """Every model gives a `density`. Only a built-in family, whose `law` is known, gives the rest."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        self._model = posterior.model
+        self._theta, self._weights = posterior.atoms
+        self._centre = [np.float64(each.median) for each in posterior.marginals.values()]
+        self._law = self._model.law(self._theta)
+
+    @np.errstate(all="ignore")
+    def density(self, y: ArrayLike) -> Array:
+        """The density at each value, or the probability if the model is discrete."""
+        logs = self._model.log_density(np.asarray(y, dtype=float)[..., None], self._theta)
+        return np.asarray(np.fmax(np.exp(logs), 0) @ self._weights)[()]
+
+    @np.errstate(all="ignore")
+    def cdf(self, y: float) -> float:
+        return float(np.nan_to_num(self._law.cdf(y)) @ self._weights)
+
+    @np.errstate(all="ignore")
+    def quantile(self, p: float) -> float:
+        """The least y with pr(Y ≤ y) ≥ p."""
+        typical = self._model.law(self._centre)
+        start = float(typical.quantile(p))
+        if self._model.discrete:
+            return self._least_count(p, start)
+        positive = self._model.regular and typical.support()[0] == 0
+        forward, back = (np.log, np.exp) if positive else (np.float64, np.float64)
+        at, near = np.nan_to_num(
+            forward(np.array([start, typical.quantile(0.25 + p / 2 + 0.1 * (abs(p - 0.5) < 0.2))]))
+        )
+        at, step = (np.clip(at, -700, 700), min(abs(at - near), 1)) if positive else (at, abs(at - near))
+        step = math.copysign(step / 2 or 1.0, p - self.cdf(float(back(at))))
+        return float(back(walk_to_root(lambda x: self.cdf(float(back(x))) - p, at, step, tolerance=1e-7 * abs(step))))
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
+
+    def _least_count(self, p: float, start: float) -> float:
+        p -= 1e-9  # so that rounding does not break an exact tie
+        below, above, step = start - 1, start, 1.0
+        while below >= 0 and self.cdf(below) >= p:
+            below, above, step = max(below - step, -1), below, 2 * step
+        while math.isfinite(above) and self.cdf(above) < p:
+            below, above, step = above, above + step, 4 * step
+        while below < (middle := np.floor(below / 2 + above / 2)) < above:
+            below, above = (below, middle) if self.cdf(float(middle)) >= p else (middle, above)
+        return float(above) + 0.0  # never −0
