@@ -34,14 +34,14 @@ from tui_infer.course.kit import (
 
 Z = Normal().quantile(0.975)
 LOW_SHARE = float(dataset("birth_weight").numbers("low").mean())
-SIZES = np.arange(5, 101)
+SIZES = np.arange(10, 71)
 
 
 @exercise("one-step")
 def one_step(rng: Generator) -> Number:
     truth, j = int(rng.integers(2, 6)), int(rng.choice([25, 40, 50]))
     score = int(rng.choice([-9, -8, -6, 6, 8, 9]))
-    error = score / j
+    error, sign = score / j, "+" if score > 0 else "−"
     return Number(
         f"In a simulation the true θ is {truth}. For one sample, the score at that value is {number(score)} and the "
         f"observed information there is {j}. Treating the score as a straight line in θ, estimate this sample's θ̂.",
@@ -52,7 +52,7 @@ def one_step(rng: Generator) -> Number:
             Trap(error, "That is the error θ̂ − θ. Add the true value."),
         ],
         hints=["The line has height U at the true θ, and slope −j. Where does it cross zero?"],
-        solution=f"The line {number(score)} − {j}(t − {truth}) is zero at t = {truth} + ({number(score)})/{j} = "
+        solution=f"The line {number(score)} − {j}(t − {truth}) is zero at t = {truth} {sign} {abs(score)}/{j} = "
         f"{number(truth + error)}. The error is the score over the information. Repeated from each new point, this "
         "step is Newton's method for finding θ̂.",
     )
@@ -166,13 +166,13 @@ def wald_coverages(theta: float) -> Array:
     Real(
         "theta", "the true chance", label="θ", default=0.1, low=0.02, high=0.5, stops=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
     ),
-    Whole("n", "the number of trials to read off", default=20, low=5, high=100),
+    Whole("n", "the number of trials to read off", default=20, low=10, high=70),
 )
 def coverage_by_n(theta: float, n: int) -> Report:
     covered = wald_coverages(theta)
     marks: list[Mark] = [Curve(SIZES, covered), HLine(0.95, "95%"), VLine(n, "n")]
-    window = min(0.75, float(covered[SIZES >= 50].min()) - 0.05), 1.0
-    caption = f"It is under 95% for {np.count_nonzero(covered < 0.95)} of the {SIZES.size} sizes from 5 to 100."
+    window = min(0.75, float(covered[SIZES >= 20].min()) - 0.05), 1.0
+    caption = f"It is under 95% for {np.count_nonzero(covered < 0.95)} of the {SIZES.size} sizes from 10 to 70."
     return Report(
         f"With n = {n}, Wald's 95% interval covers {covered[n - SIZES[0]]:.1%} of the time.",
         plots=lambda: [Plot(marks, x="n", y="coverage", y_range=window, caption=caption)],
@@ -237,7 +237,7 @@ def which_limit() -> Choice:
                 "The information is Σ 1/(2ᵏθ), which never passes 1/θ. All the counts together are worth just one.",
             ),
             Option(
-                "Yₖ is N(θ, 1), where θ ≥ 0 is known, and in truth θ = 0.",
+                "Yₖ is N(θ, 1), where θ cannot be negative, and in truth θ = 0.",
                 "The truth is on the boundary. Half the time ȳ is negative, and then θ̂ = 0 and is not a root of U.",
             ),
             Option(

@@ -143,10 +143,11 @@ def many_scores(n: int, curves: int, seed: int) -> Report:
     marks: list[Mark] = [Curve(theta, n / theta - n * mean, "U(θ)") for mean in drawn]
     marks += [Points(1 / drawn, np.zeros(curves), "θ̂"), VLine(1, "truth"), HLine(0)]
     heights = n - n * means
+    noise = 2 * heights.std() / np.sqrt(SAMPLES)
     caption = f"At the truth {np.count_nonzero(heights[:curves] > 0)} of these {curves} curves are above zero."
     return Report(
-        f"Over {SAMPLES:,} samples, U(1) averages {number(round(heights.mean(), 2))} and θ̂ averages "
-        f"{np.mean(1 / means):.2f}.",
+        f"Over {SAMPLES:,} samples, U(1) averages {number(round(heights.mean(), 2))} ± {noise:.2f} and θ̂ "
+        f"averages {np.mean(1 / means):.2f}.",
         plots=lambda: [Plot(marks, x="θ", y="score", x_range=(0.3, 3), y_range=(-n, n), caption=caption)],
     )
 
@@ -183,8 +184,8 @@ def off_target(rng: Generator) -> Number:
     n, truth, trial = int(rng.choice([20, 30, 50])), float(rng.choice([0.3, 0.4, 0.6])), float(rng.choice([0.2, 0.9]))
     answer = n * (truth - trial) / (trial * (1 - trial))
     return Number(
-        f"With Y successes in {n} independent trials, the score is U(θ) = (Y − nθ)/{{θ(1 − θ)}}. The true chance of "
-        f"success is {truth}. Give the mean, over repeated samples, of U({trial}).",
+        f"With Y successes in n = {n} independent trials, the score is U(θ) = (Y − nθ)/{{θ(1 − θ)}}. The true chance "
+        f"of success is {truth}. Give the mean, over repeated samples, of U({trial}).",
         answer=answer,
         traps=[
             Trap(0, "The mean is zero only when the score is taken at the value that generated the data."),

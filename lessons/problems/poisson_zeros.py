@@ -304,7 +304,7 @@ def best_dilution() -> Blanks:
             "Set the derivative of your formula to zero, and rearrange to μ = something.",
             "You should reach μ = 2{1 − exp(−μ)}. Start from 1.6, and feed each result back in.",
         ],
-        solution=f"The derivative of {{exp(μ) − 1}}/μ² is zero when μ exp(μ) = 2{{exp(μ) − 1}}, that is when "
+        solution=f"The derivative of {{exp(μ) − 1}}/μ² is zero when μ·exp(μ) = 2{{exp(μ) − 1}}, that is when "
         f"μ = 2{{1 − exp(−μ)}}. Repeated substitution gives μ = {best:.6f}, where the value is {smallest:.6f}. So aim "
         f"to have {exp(-best):.0%} of the counts zero.",
     )

@@ -38,7 +38,7 @@ def test_the_births():
     many, few = (100 * coverage(np.linspace(*proportion_confint(y, n), 2000), n) for y, n in ((59, 189), (7, 12)))
     assert_says(LESSON, "between «93.7»% and «95.6»%", many.min(), many.max())
     assert_says(LESSON, "as low as «81»%", few.min())
-    assert few.argmin() > 0.9 * few.size
+    assert 2 < 12 * (1 - np.linspace(*proportion_confint(7, 12), 2000)[few.argmin()]) < 3
 
 
 def test_walds_coverage_at_twenty_trials():
