@@ -21,7 +21,6 @@ from tui_infer.course.kit import (
     Report,
     Select,
     Shade,
-    Spikes,
     Task,
     Trap,
     Whole,
@@ -38,22 +37,22 @@ SAMPLES = 2000
 
 @exercise("outvoted")
 def outvoted() -> Task:
-    def judge(r: Array) -> str | None:
-        if r.size != 5 or (r <= 0).any():
+    def judge(q: Array) -> str | None:
+        if q.size != 5 or (q <= 0).any():
             return "Give exactly five positive ratios."
-        if np.count_nonzero(r < 1) < 4:
+        if np.count_nonzero(q < 1) < 4:
             return "At least four of the ratios must be below 1."
-        if (slope := (r - 1).sum()) <= 1e-12:
+        if (slope := (q - 1).sum()) <= 1e-12:
             return f"The slope at θ = 0 is {number(round(slope, 10), 3)}, so θ̂ is still 0."
         return None
 
     return Task(
-        "In the mixture (1 − θ)f₀ + θf₁, each observation enters through its ratio r = f₁(y)/f₀(y). Give five ratios "
+        "In the mixture (1 − θ)f₀ + θf₁, each observation enters through its ratio q = f₁(y)/f₀(y). Give five ratios "
         "such that at least four of the observations favour f₀, and yet θ̂ is above 0.",
         start="0.5 0.5 0.5 0.5 2",
         example="0.5 0.5 0.5 0.5 4",
         judge=judge,
-        hints=["An observation favours f₀ if r < 1. What decides whether θ̂ leaves 0?", "You need Σ(r − 1) > 0."],
+        hints=["An observation favours f₀ if q < 1. What decides whether θ̂ leaves 0?", "You need Σ(q − 1) > 0."],
         solution="Any ratios whose mean exceeds 1 will do, such as 0.5, 0.5, 0.5, 0.5 and 4. An observation can take "
         "at most 1 from the slope, but can add any amount. One item that f₀ cannot explain outweighs many that it can.",
     )
@@ -83,7 +82,7 @@ def spike(tested: str, n: int, seed: int) -> Report:
     edges, zero = np.arange(0, 5.1, 0.5), np.mean(w == 0)
     steps, shares = np.repeat(edges, 2)[1:-1], np.histogram(w[w > 0], edges)[0] / SAMPLES
     marks: list[Mark] = [
-        Spikes([-0.15], [zero], "exactly 0"),
+        Shade([-0.3, -0.1], [zero, zero], "exactly 0"),
         Shade(steps, np.repeat(shares, 2), "above 0"),
         Curve(steps, np.repeat(np.diff(CHI.cdf(edges)), 2), "χ²₁"),
     ]

@@ -221,6 +221,5 @@ def how_narrow(rng: Generator) -> Number:
         ],
         hints=["The height of a normal density at its centre is proportional to 1/σ.", f"Solve {k}x log 10 = {gap}."],
         solution=f"Each tied value gains x log 10, so x = {gap}/({k} × 2.303) = {number(gap / (k * log(10)), 3)}. "
-        "The spike wins only when it is extremely narrow. That is why most searches never find it, and why a modest "
-        "lower bound on σ removes it.",
+        "The spike wins only when it is extremely narrow, so a modest lower bound on σ defeats it.",
     )

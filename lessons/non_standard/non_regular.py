@@ -81,16 +81,12 @@ def which_models() -> Choice:
 @experiment("shortfall", SIZE, SEED)
 def shortfall(n: int, seed: int) -> Report:
     m = largest(n, seed)
-    x = np.linspace(max(0, 1 - 6 / n), 1 + 2 / (n + 2), 200)
-    marks: list[Mark] = [
-        Histogram(m, "M", bins=np.linspace(x[0], 1, 25)),
-        Curve(x, Normal(m.mean(), m.std()).density(x), "normal"),
-        VLine(1, "θ"),
-    ]
-    caption = "M piles up just below θ. The normal curve has the same mean and variance."
+    span = max(0, 1 - 5 / n), 1 + 1 / (n + 2)
+    marks: list[Mark] = [Histogram(m, "M", bins=np.linspace(span[0], 1, 21)), VLine(1, "θ")]
+    caption = f"M never passes θ, and half of its values are above {number(np.median(m), 4)}."
     return Report(
         f"On average M falls short of θ by {percent(1 - m.mean(), 2)}.",
-        plots=lambda: [Plot(marks, x="largest observation", y="density", caption=caption)],
+        plots=lambda: [Plot(marks, x="largest observation", y="density", caption=caption, x_range=span)],
     )
 
 
@@ -149,7 +145,7 @@ def tails(n: int, seed: int) -> Report:
     ]
     caption = f"W_L has the longer tail. Its mean is {number(statistic.mean(), 2)}, and that of χ²₁ is 1."
     return Report(
-        f"The 5% test rejects the true θ in {percent(np.mean(statistic > CUT))} of 4,000 samples.",
+        f"The 5% test rejects the true θ in {np.mean(statistic > CUT):.0%} of 4,000 samples.",
         plots=lambda: [Plot(marks, x="w", y="chance of exceeding w", caption=caption)],
     )
 

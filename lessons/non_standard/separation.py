@@ -131,7 +131,7 @@ def profile(method: str, level: float) -> Report:
     marks: list[Mark] = [Curve(COEFFICIENTS, curve), HLine(-cut_off(level) / 2, "cut-off")]
     caption = "The penalty bends the curve down again." if method == "firth" else "The curve never turns down."
     return Report(
-        f"The estimate is {number(fit.estimate[1], 3)}, and the {percent(level)} interval is {interval(lower, upper, 3)}.",
+        f"The estimate is {number(fit.estimate[1], 3)}, with {percent(level)} interval {interval(lower, upper, 3)}.",
         plots=lambda: [Plot(marks, x="ψ, the coefficient of NV", y="profile log likelihood", caption=caption)],
     )
 

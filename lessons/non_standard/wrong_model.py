@@ -136,7 +136,7 @@ def coverage(ratio: float, seed: int) -> Iterator[Report]:
         total += covered(law.sample(rng, (500, int(SIZES[-1]))), 5)
         shares = total / done
         yield Report(
-            f"At n = 200 the model covers {percent(shares[0, -1])}, and the sandwich {percent(shares[1, -1])}.",
+            f"At n = 200 the model covers {shares[0, -1]:.0%}, and the sandwich {shares[1, -1]:.0%}.",
             plots=partial(coverage_plot, shares, ratio),
             progress=done / batches,
         )
