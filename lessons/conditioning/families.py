@@ -1,0 +1,249 @@
+"""Three kinds of family: transformation, mixture and exponential."""
+
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Normal
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Carry,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    Histogram,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Real,
+    Report,
+    Trap,
+    dataset,
+    exercise,
+    experiment,
+    figure,
+    number,
+)
+
+WAITS = dataset("faithful").numbers("waiting")
+EDGES = np.arange(40.5, 101, 3)
+SHORT, LONG, LONG_SHARE = Normal(54.6, 5.9), Normal(80.1, 5.9), 0.64
+Phi = Normal().cdf
+
+
+def mixture(y: Array, first: Normal, second: Normal, weight: float) -> Array:
+    return (1 - weight) * first.density(y) + weight * second.density(y)
+
+
+@figure("waits")
+def waits() -> Plot:
+    return Plot(
+        [Histogram(WAITS, bins=EDGES)],
+        x="wait (minutes)",
+        y="density",
+        caption="The waits have two humps, near 54 and 80 minutes, with a valley between.",
+    )
+
+
+@exercise("log-scale")
+def log_scale() -> Formula:
+    return Formula(
+        "Y is exponential with mean θ, so its density is (1/θ) exp(−y/θ): a scale family. Find the density of "
+        "X = log Y, in terms of x and μ = log θ.",
+        answer="exp(x - mu - exp(x - mu))",
+        symbols={"x": (-1, 1), "mu": (-1, 1)},
+        traps=[
+            Trap("exp(-mu - exp(x - mu))", "That leaves out the Jacobian, dy/dx = exp(x)."),
+            Trap("exp(-x - mu - exp(x - mu))", "The Jacobian is upside down: multiply by dy/dx, not dx/dy."),
+            Trap("1 - exp(-exp(x - mu))", "That is the distribution function. Differentiate it."),
+        ],
+        hints=[
+            "Put y = exp(x) and θ = exp(μ), and multiply by dy/dx.",
+            "Or differentiate pr(X ≤ x) = 1 − exp(−y/θ), where y/θ = exp(x − μ).",
+        ],
+        solution="""With y = exp(x), the Jacobian is dy/dx = y, and y/θ = exp(x − μ). So the density is
+
+    (y/θ) exp(−y/θ) = exp{(x − μ) − exp(x − μ)}.
+
+It depends on x − μ alone. Taking logs turns any scale family of positive variables into a location family.""",
+    )
+
+
+@exercise("which-transform")
+def which_transform() -> Choice:
+    return Choice(
+        "Which of these are location, scale or location-scale families? Choose all that apply.",
+        options=[
+            Option("Uniform between 0 and θ", "Y = θU, where U is uniform on (0, 1): a scale family.", right=True),
+            Option("Poisson, with mean θ", "Shift or stretch a count by a fraction, and it is no longer a count."),
+            Option("N(θ, θ²), for θ > 0", "Y = θZ, where Z is N(1, 1): a scale family.", right=True),
+            Option(
+                "Gamma, with unknown shape θ and scale 1",
+                "Its skewness changes with θ. No shift or stretch changes a skewness.",
+            ),
+            Option(
+                "Uniform between two unknown ends",
+                "Y = μ + τU, where μ is the lower end and τ the length: a location-scale family.",
+                right=True,
+            ),
+        ],
+        several=True,
+        hints=["Can you write Y as θ + e, θe or μ + τe, where the distribution of e has no parameter?"],
+        solution="The two uniforms and N(θ, θ²) each come from one fixed distribution, moved or stretched. In the "
+        "Poisson and the gamma, the parameter changes the shape itself.",
+    )
+
+
+@exercise("moments")
+def moments(rng: Generator) -> Blanks:
+    share, sd = float(rng.choice([0.1, 0.2, 0.3, 0.4])), int(rng.choice([2, 5]))
+    low, gap = 10 * int(rng.integers(2, 6)), int(rng.choice([10, 15, 20]))
+    mean, between = low + share * gap, share * (1 - share) * gap**2
+    square = sd**2 + (1 - share) * low**2 + share * (low + gap) ** 2
+    return Blanks(
+        f"With probability {share} a part comes from an old machine, and its length is normal with mean {low + gap}. "
+        f"Otherwise it is normal with mean {low}. The standard deviation is {sd} for each machine. Give the mean and "
+        "the variance of the length of a random part.",
+        blanks={
+            "mean": Number(answer=mean, traps=[Trap(low + (1 - share) * gap, "The weights are the wrong way round.")]),
+            "variance": Number(
+                answer=sd**2 + between,
+                carry=Carry(["mean"], lambda mean: square - mean**2),
+                traps=[
+                    Trap(sd**2, "That is the variance within a machine. Add the variance between their means."),
+                    Trap(between, "That is the variance between the machines. Add the variance within one."),
+                    Trap(
+                        sd**2 * (share**2 + (1 - share) ** 2),
+                        "That is for a weighted average of two lengths. A part comes from one machine or the other.",
+                    ),
+                ],
+            ),
+        },
+        hints=[
+            "Condition on the machine. The variance has a part within machines and a part between them.",
+            f"The machine's mean is {low} plus {gap} times a 0-or-1 variable, whose variance is θ(1 − θ).",
+        ],
+        solution=f"The mean is {low} + {share} × {gap} = {number(mean)}. The variance is {sd}² + {share} × "
+        f"{number(1 - share)} × {gap}² = {number(sd**2 + between)}. The gap between the machines supplies "
+        f"{100 * between / (sd**2 + between):.0f}% of it.",
+    )
+
+
+@exercise("tail")
+def tail() -> Number:
+    return Number(
+        "An error is N(0, 1) with probability 0.9, and otherwise N(0, 25), with standard deviation 5. Find the "
+        "probability that it exceeds 6. You can type Phi(x) for the standard normal distribution function.",
+        answer=0.9 * Phi(-6.0) + 0.1 * Phi(-1.2),
+        traps=[
+            Trap(
+                Phi(-6 / sqrt(3.4)),
+                "That takes the mixture to be normal, with its variance of 3.4. A mixture of normals is not normal.",
+            ),
+            Trap(
+                Phi(-6 / sqrt(1.06)), "That is for 0.9Y₀ + 0.1Y₁, which is normal. Mix the densities, not the values."
+            ),
+            Trap(Phi(-1.2), "That is for the wide component alone, which supplies one error in ten."),
+            Trap(0.2 * Phi(-1.2), "That counts errors below −6 as well."),
+        ],
+        hints=["Find the probability for each component.", "Then weight the two probabilities by 0.9 and 0.1."],
+        solution="It is 0.9 Φ(−6) + 0.1 Φ(−6/5). The first term is negligible, and the second is 0.0115. A normal "
+        "with the same mean and variance, N(0, 3.4), gives 0.00057: twenty times too small. Mixing makes long tails.",
+    )
+
+
+@experiment(
+    "interpolate",
+    Real("weight", "the weight on the second density", default=0, low=0, high=1, step=0.1),
+    Real("gap", "the mean of the second density", label="its mean", default=5, low=0, high=8, step=1),
+    Real("sd", "its standard deviation", label="its sd", default=1, low=0.5, high=3, step=0.5),
+)
+def interpolate(weight: float, gap: float, sd: float) -> Report:
+    precision = 1 - weight + weight / sd**2
+    on_logs = Normal(weight * gap / sd**2 / precision, 1 / sqrt(precision))
+    y = np.linspace(min(-3.5, gap - 3.5 * sd), max(3.5, gap + 3.5 * sd), 401)
+    mixed = mixture(y, Normal(), Normal(gap, sd), weight)
+    humps = np.count_nonzero(np.diff(np.sign(np.diff(mixed)).clip(0)) < 0)
+    spread = sqrt(1 - weight + weight * sd**2 + weight * (1 - weight) * gap**2)
+    return Report(
+        f"On log f the result is normal, with mean {number(on_logs.mean, 3)} and sd {number(on_logs.sd, 3)}.",
+        plots=lambda: [
+            Plot(
+                [Curve(y, on_logs.density(y), "on log f"), Curve(y, mixed, "on f")],
+                x="y",
+                y="density",
+                caption=f"On f it has {'two humps' if humps > 1 else 'one hump'}, with mean "
+                f"{number(weight * gap, 3)} and sd {number(spread, 3)}.",
+            )
+        ],
+    )
+
+
+@exercise("normaliser")
+def normaliser() -> Blanks:
+    return Blanks(
+        "Take f₀(y) = exp(−y) and f₁(y) = 3 exp(−3y), for y > 0, and let log f = (1 − φ) log f₀ + φ log f₁ − k(φ). "
+        "Find the k(φ) that makes f a density, and the number that φ must exceed for that to be possible.",
+        blanks={
+            "k": Formula(
+                answer="phi log(3) - log(1 + 2 phi)",
+                symbols={"phi": (-0.4, 3)},
+                traps=[
+                    Trap("-log(1 + 2 phi)", "The factor 3 in f₁ is raised to the power φ too."),
+                    Trap("log(1 + 2 phi) - phi log(3)", "k is subtracted, so it is the log of the area, not minus it."),
+                    Trap("3^phi / (1 + 2 phi)", "That is the area itself. k is its logarithm."),
+                ],
+            ),
+            "bound": Number(
+                answer=-0.5,
+                traps=[Trap(0, "A mixture stops at 0. Here φ can go on for as long as the area is finite.")],
+            ),
+        },
+        hints=[
+            "k(φ) is the log of the area under f₀^(1 − φ) f₁^φ.",
+            "That function is 3^φ exp{−(1 + 2φ)y}. When is its area finite?",
+        ],
+        solution="The product is 3^φ exp{−(1 + 2φ)y}, with area 3^φ/(1 + 2φ) provided that φ > −½. So "
+        "k(φ) = φ log 3 − log(1 + 2φ), and f is exponential with rate 1 + 2φ. Two members have generated every "
+        "exponential distribution, including those that do not lie between them.",
+    )
+
+
+@figure("two-fits")
+def two_fits() -> Plot:
+    y = np.linspace(EDGES[0], EDGES[-1], 200)
+    marks: list[Mark] = [
+        Curve(y, mixture(y, SHORT, LONG, LONG_SHARE), "mixture"),
+        Curve(y, Normal(WAITS.mean(), WAITS.std(ddof=1)).density(y), "one normal"),
+        Histogram(WAITS, "waits", EDGES),
+    ]
+    caption = "The mixture follows both humps. The single normal peaks beside the valley."
+    return Plot(marks, x="wait (minutes)", y="density", caption=caption)
+
+
+@exercise("label")
+def label(rng: Generator) -> Number:
+    y = int(rng.choice([63, 64, 65, 66, 68, 69]))
+    short, long = (float(Normal().density((y - mean) / 5.9)) for mean in (54.6, 80.1))
+    answer = 0.64 * long / (0.36 * short + 0.64 * long)
+    return Number(
+        "A geyser's wait is of the long kind with probability 0.64, and is then N(80.1, 5.9²). Otherwise it is "
+        f"N(54.6, 5.9²). One wait lasts {y} minutes. What is the probability that it is of the long kind? You can "
+        "type dnorm(x) for the standard normal density.",
+        answer=answer,
+        traps=[
+            Trap(long / (short + long), "That treats the two kinds as equally common. Weight each density."),
+            Trap(0.64, "That is the probability before the length is known."),
+            Trap(1 - answer, "That is the probability of the short kind."),
+        ],
+        hints=[
+            "The kind is the hidden label. Use Bayes' theorem, with the weights as its prior.",
+            f"Compare 0.64 dnorm(({y} − 80.1)/5.9) with 0.36 dnorm(({y} − 54.6)/5.9).",
+        ],
+        solution=f"The factor 1/5.9 is common to both densities. The long kind has 0.64 × {number(long)}, and the "
+        f"short kind 0.36 × {number(short)}. The first is {number(answer, 3)} of their sum. In the valley the label "
+        "stays uncertain, which is why we cannot simply split the sample in two and fit each half.",
+    )
