@@ -1,0 +1,256 @@
+"""Exponential families: canonical form, the cumulant function, and conditioning a nuisance parameter away."""
+
+from math import exp, sinh, tanh
+
+import numpy as np
+
+from tui_infer.core.conditional.family import split_family
+from tui_infer.core.conditional.inference import p_values
+from tui_infer.core.distributions import Binomial, Exponential, Normal
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    Mark,
+    Number,
+    Option,
+    Order,
+    Plot,
+    Real,
+    Report,
+    Select,
+    Spikes,
+    Trap,
+    VLine,
+    Whole,
+    exercise,
+    experiment,
+    number,
+)
+
+MONTHS_C, MONTHS_D = 6193, 4444
+
+
+@exercise("canonical")
+def canonical() -> Blanks:
+    return Blanks(
+        "A geometric count with mean μ has pr(Y = y) = μ^y/(1 + μ)^(y + 1), for y = 0, 1, 2, …. Write this as "
+        "exp{yφ − k(φ)}. Give the canonical parameter φ in terms of μ, and then k in terms of φ.",
+        blanks={
+            "parameter": Formula(
+                answer="log(mu / (1 + mu))",
+                symbols={"mu": (0.2, 6)},
+                traps=[
+                    Trap("mu", "The mean is not canonical here. φ is whatever multiplies y in the log density."),
+                    Trap("log(mu)", "That is the Poisson's. Here y is in the power of 1 + μ as well."),
+                    Trap("mu / (1 + mu)", "That is exp(φ). Take its logarithm."),
+                ],
+            ),
+            "k": Formula(
+                answer="-log(1 - exp(phi))",
+                symbols={"phi": (-3, -0.1)},
+                traps=[
+                    Trap("log(1 - exp(phi))", "Mind the sign: k is subtracted in the exponent."),
+                    Trap("log(1 + exp(phi))", "That would be right if μ were exp(φ). Solve again for 1 + μ."),
+                ],
+            ),
+        },
+        hints=[
+            "Take logs, and collect everything that multiplies y.",
+            "What remains is −log(1 + μ). To put that in terms of φ, work out 1 − exp(φ).",
+        ],
+        solution="The log density is y log{μ/(1 + μ)} − log(1 + μ). So φ = log{μ/(1 + μ)}, which is always negative. "
+        "Then 1 − exp(φ) = 1/(1 + μ), and k(φ) = −log{1 − exp(φ)}. The statistic is y, as for the Poisson, but the "
+        "canonical parameter is a different function of the mean.",
+    )
+
+
+@exercise("moments")
+def moments(rng: Generator) -> Blanks:
+    root = int(rng.choice([3, 4, 5, 6, 8, 10]))
+    return Blanks(
+        "The inverse Gaussian distribution of a positive Y is an exponential family with s(y) = y and "
+        f"k(φ) = −√(−2φ), for φ < 0. Find the mean and variance of Y at φ = −{number(root**2 / 2)}.",
+        blanks={
+            "mean": Number(
+                answer=1 / root,
+                traps=[
+                    Trap(-(root**2) / 2, "That is φ. The canonical parameter is not the mean: the mean is k′(φ)."),
+                    Trap(1 / (2 * root), "The chain rule brings a factor −2 from inside the root."),
+                    Trap(-1 / root, "Y is positive. There are two minus signs, and they cancel."),
+                ],
+            ),
+            "variance": Number(
+                answer=root**-3.0,
+                traps=[
+                    Trap(root**-3.0 - root**-2.0, "k″ is the variance already: the squared mean has been taken off."),
+                    Trap(root**-3.0 / 2, "The chain rule brings a factor −2 the second time too."),
+                ],
+            ),
+        },
+        hints=["No integral is needed. Differentiate k twice.", "k′(φ) = (−2φ)^(−1/2)."],
+        solution=f"k′(φ) = (−2φ)^(−1/2) and k″(φ) = (−2φ)^(−3/2). Here −2φ = {root}², so the mean is 1/{root} and the "
+        f"variance is 1/{root**3}. We never needed the density. In this family the variance is always the cube of "
+        "the mean.",
+    )
+
+
+def tilted(base: str, phi: float) -> tuple[Array, Array, Array, float, float]:
+    """A grid, the density there before and after tilting by exp(φy), and then k′(φ) and k″(φ)."""
+    if base == "normal":
+        y = np.linspace(min(phi, 0) - 4, max(phi, 0) + 4, 300)
+        return y, Normal().density(y), Normal(phi).density(y), phi, 1.0
+    if base == "exponential":
+        y = np.linspace(0, 4, 300)
+        return y, Exponential().density(y), Exponential(1 - phi).density(y), 1 / (1 - phi), 1 / (1 - phi) ** 2
+    y = np.linspace(-1, 1, 300)
+    flat = np.full_like(y, 0.5)
+    if abs(phi) < 1e-4:  # the formulas below cancel to 0/0
+        return y, flat, flat, phi / 3, 1 / 3
+    return y, flat, flat * np.exp(phi * y) * phi / sinh(phi), 1 / tanh(phi) - 1 / phi, phi**-2 - sinh(phi) ** -2
+
+
+@experiment(
+    "tilt",
+    Real("phi", "the canonical parameter", label="φ", default=0, low=-8, high=8, step=0.5),
+    Select("base", "the density at φ = 0", label="m", options=("uniform", "normal", "exponential"), default="uniform"),
+)
+def tilt(phi: float, base: str) -> Report:
+    if base == "exponential" and phi >= 1:
+        return Report("There is no such density: exp(−y) exp(φy) has infinite area unless φ < 1.")
+    y, before, after, mean, variance = tilted(base, phi)
+    marks: list[Mark] = [Curve(y, after, "tilted"), Curve(y, before, "m(y)"), VLine(mean, "mean")]
+    caption = f"Before rescaling, each step of 1 in y multiplies the density by {number(exp(phi), 3)}."
+    top = 1.1 * max(after.max(), before.max())
+    return Report(
+        f"The mean is k′(φ) = {number(mean, 3)}, and the variance is k″(φ) = {number(variance, 3)}.",
+        plots=lambda: [Plot(marks, x="y", y="density", caption=caption, y_range=(0, top))],
+    )
+
+
+@exercise("new-statistics")
+def new_statistics() -> Blanks:
+    symbols = {"s1": (1.0, 9.0), "s2": (1.0, 9.0)}
+    return Blanks(
+        "An exponential family has the exponent s₁φ₁ + s₂φ₂. The parameter of interest is ψ = φ₁ − 2φ₂, and the "
+        "nuisance is λ = φ₂. Write the exponent as s_ψ ψ + s_λ λ. Give the statistic s_ψ that goes with the parameter "
+        "of interest, and the statistic s_λ on which to condition.",
+        blanks={
+            "interest": Formula(
+                answer="s1",
+                symbols=symbols,
+                traps=[Trap("s1 - 2 s2", "The statistics do not change as the parameters do. Substitute for φ₁.")],
+            ),
+            "condition": Formula(
+                answer="2 s1 + s2",
+                symbols=symbols,
+                traps=[
+                    Trap("s2", "φ₂ has not changed, but its statistic has: λ now appears inside φ₁ too."),
+                    Trap("s1 + s2", "That is for ψ = φ₁ − φ₂."),
+                    Trap("s2 - 2 s1", "Solve for φ₁ again: it is ψ + 2λ."),
+                ],
+            ),
+        },
+        hints=["Write φ₁ and φ₂ in terms of ψ and λ.", "Put φ₁ = ψ + 2λ and φ₂ = λ, and collect the terms in λ."],
+        solution="The exponent is s₁(ψ + 2λ) + s₂λ = s₁ψ + (2s₁ + s₂)λ. So study S₁ given 2S₁ + S₂. For two Poisson "
+        "counts ψ would be log(μ₁/μ₂²). What you condition on depends on the question that you ask.",
+    )
+
+
+@exercise("which-parameters")
+def which_parameters() -> Choice:
+    return Choice(
+        "Two independent samples come from the same kind of distribution. Which of these comparisons is a linear "
+        "combination of canonical parameters, or a one-to-one function of one, so that conditioning removes the "
+        "nuisance parameter exactly? Choose all that apply.",
+        options=[
+            Option("The difference of two Poisson means", "The canonical parameters are the logs of the means."),
+            Option("The ratio of two Poisson means", "Its log is log μ₁ − log μ₂.", right=True),
+            Option(
+                "The difference of the rates of two exponential distributions",
+                "The density is exp(−ρy + log ρ), so −ρ is canonical.",
+                right=True,
+            ),
+            Option("The ratio of two binomial probabilities", "That is a difference of log π, which is not canonical."),
+            Option("The ratio of two binomial odds", "Its log is a difference of log odds.", right=True),
+        ],
+        several=True,
+        hints=["Find the canonical parameter of one sample, and subtract that of the other."],
+        solution="The canonical parameters are log μ, −ρ and log{π/(1 − π)}. Their differences give the ratio of "
+        "Poisson means, the difference of exponential rates, and the odds ratio. The model picks the scale on which "
+        "conditioning is exact. It does not say that this is the scale that matters to you.",
+    )
+
+
+@exercise("argument")
+def argument() -> Order:
+    return Order(
+        "A discrete exponential family has density m(y) exp{s_ψ ψ + s_λ λ − k(ψ, λ)}. Put in order the proof that "
+        "S_ψ given S_λ is free of λ.",
+        steps=[
+            "Add the density over all y with the same (s_ψ, s_λ), to get the joint probability of the two statistics.",
+            "Add that over s_ψ, taking exp{s_λ λ − k(ψ, λ)} outside the sum, to get the probability of s_λ.",
+            "Divide the joint probability by this marginal one.",
+            "Cancel exp{s_λ λ − k(ψ, λ)}, the only factor that holds λ.",
+            "Recognise what is left as an exponential family in ψ alone.",
+        ],
+        hints=["A conditional probability is a joint one over a marginal one. Which of those must you find first?"],
+        solution="Joint, marginal, divide, cancel. It works because λ meets the data only in the product s_λ λ, which "
+        "is a constant once s_λ is fixed.",
+    )
+
+
+@experiment(
+    "two-counts",
+    Whole("first", "incidents on ships of type D", label="type D", default=17, low=0, high=500),
+    Whole("second", "incidents on ships of type C", label="type C", default=12, low=0, high=500),
+    Real("ratio", "the ratio of rates to test", default=1, low=0.1, high=10, stops=(0.5, 0.89, 1, 1.5, 2, 3, 4.53, 6)),
+    Real("times", "multiplies both services", label="service ×", default=1, low=0.1, high=100, stops=(0.1, 1, 10, 100)),
+)
+def two_counts(first: int, second: int, ratio: float, times: float) -> Report:
+    if first + second == 0:
+        return Report("With no incidents there is nothing to split, and so nothing to learn about the ratio.")
+    odds, family = ratio * MONTHS_D / MONTHS_C, split_family(first, second)
+    law, p = family.law(np.log(odds)), p_values(family, np.log(odds))
+    y, chance = law.support, law.probabilities
+    marks: list[Mark] = [
+        Spikes(y[y >= first], chance[y >= first], f"{first} or more"),
+        Spikes(y[y < first], chance[y < first], "fewer"),
+    ]
+    rates = [number(1000 * count / (times * months), 3) for count, months in ((first, MONTHS_D), (second, MONTHS_C))]
+    caption = f"Type D expects {number(law.mean, 3)}. The rates per 1000 months are {rates[0]} (D) and {rates[1]} (C)."
+    return Report(
+        f"Given the total, pr(D ≥ {first}) = {number(p.greater, 3)} and pr(D ≤ {first}) = {number(p.less, 3)}.",
+        plots=lambda: [Plot(marks, x=f"type D's share of the {first + second}", y="probability", caption=caption)],
+    )
+
+
+@exercise("exact-test")
+def exact_test(rng: Generator) -> Number:
+    first, years, times = int(rng.integers(4, 8)), int(rng.integers(2, 6)), int(rng.integers(2, 4))
+    total, share = first + 1, 1 / (1 + times)
+    law = Binomial(total, share)
+    return Number(
+        f"One junction had {first} accidents in {years} years, and another had 1 in {years * times} years. The counts "
+        "are independent and Poisson. Give the exact one-sided p-value for equal rates, against a higher rate at the "
+        "first junction.",
+        answer=law.sf(first - 1.0),
+        traps=[
+            Trap(Binomial(total, 0.5).sf(first - 1.0), "That splits the accidents evenly, but the exposures differ."),
+            Trap(law.density(float(first)), "That is the chance of just this split. Add the more extreme one."),
+            Trap(share**total, "That leaves out the split that was observed."),
+            Trap(Binomial(total, 1 / times).sf(first - 1.0), "The chance is t₁/(t₁ + t₂), not t₁/t₂.")
+            if times > 2
+            else Trap(2 * law.sf(first - 1.0), "That doubles the tail. The test is one-sided."),
+        ],
+        hints=[
+            f"Condition on the total, {total}. With equal rates, how likely is each accident to be at the first?",
+            f"The first count is binomial, with {total} trials and probability 1/{1 + times}.",
+        ],
+        solution=f"The first junction has 1/{1 + times} of the exposure. So, given the total, the chance that it has "
+        f"{first} or {total} of the accidents is ({total} × {times} + 1)/{1 + times}^{total} = "
+        f"{number(law.sf(first - 1.0), 3)}. The common rate never had to be estimated.",
+    )
