@@ -1,0 +1,227 @@
+"""Estimating equations: unbiasedness, the variance of the root, and Godambe's bound."""
+
+from collections.abc import Callable
+from math import log, pi, sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Normal
+from tui_infer.core.estimating.efficiency import CAUCHY, LAPLACE, NORMAL, Law, location_variance
+from tui_infer.core.estimating.solver import Terms, solve
+from tui_infer.course.kit import (
+    SEED,
+    Array,
+    Blanks,
+    Carry,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Intervals,
+    Mark,
+    Number,
+    Plot,
+    Report,
+    Select,
+    Trap,
+    VLine,
+    Whole,
+    dataset,
+    default_rng,
+    exercise,
+    experiment,
+    figure,
+    number,
+)
+
+LAWS: dict[str, tuple[Law, Callable[..., Array]]] = {
+    "normal": (NORMAL, Generator.standard_normal),
+    "Laplace": (LAPLACE, Generator.laplace),
+    "Cauchy": (CAUCHY, Generator.standard_cauchy),
+}
+
+
+@figure("three-equations")
+def three_equations() -> Plot:
+    y, theta = dataset("aircondit7").numbers("hours"), np.linspace(50, 75, 300)
+    marks: list[Mark] = [
+        Curve(theta, y.mean() / theta - 1, "mean"),
+        Curve(theta, np.mean(y**2) / (2 * theta**2) - 1, "mean square"),
+        Curve(theta, np.sign(y[:, None] - theta * log(2)).mean(axis=0), "median"),
+        HLine(0),
+    ]
+    caption = (
+        f"The mean gives θ = {y.mean():.1f}, the mean square {sqrt(np.mean(y**2) / 2):.1f}, and the median "
+        f"{np.median(y) / log(2):.1f} (the middle of a flat step)."
+    )
+    return Plot(marks, x="θ (hours)", y="mismatch", caption=caption, y_range=(-0.3, 0.3))
+
+
+@exercise("threshold")
+def threshold() -> Formula:
+    return Formula(
+        "Waits are exponential with mean θ, but a log records only whether each exceeded c hours: Iᵢ is 1 if it did, "
+        "and otherwise 0. Make an unbiased equation from the Iᵢ, and give its root in terms of c and p, the observed "
+        "share of waits that exceeded c.",
+        answer="-c / log(p)",
+        symbols={"c": (1, 50), "p": (0.05, 0.95)},
+        traps=[
+            Trap("-log(p) / c", "That estimates the rate 1/θ. Here θ is the mean."),
+            Trap("-c / log(1 - p)", "That takes p as the share below c. It is the share above."),
+            Trap("c / log(p)", "That is negative, because log p is. A sign is lost."),
+        ],
+        hints=["Subtract from each Iᵢ its expectation.", "E(Iᵢ) = pr(Y > c) = exp(−c/θ). Set this equal to p."],
+        solution="E(Iᵢ) = exp(−c/θ), so Σ{Iᵢ − exp(−c/θ)} = 0 is unbiased. It says p = exp(−c/θ), whence "
+        "θ̃ = −c/log p. Any statistic, less its expectation, makes an unbiased equation.",
+    )
+
+
+@exercise("root-bias")
+def root_bias() -> Number:
+    return Number(
+        "Suppose that Y₁ and Y₂ are independent, and each is 0 or 2θ² with equal probability, where θ > 0. Then "
+        "Σ(Yᵢ − θ²) = 0 is an unbiased equation. Let θ̃ be its non-negative root. Find E(θ̃) when θ = 1.",
+        answer=(2 + sqrt(2)) / 4,
+        traps=[
+            Trap(1, "An unbiased equation need not give an unbiased estimator. Here θ̃² is unbiased, but θ̃ is not."),
+            Trap(sqrt(2) / 2, "That is for a single observation. With two, Ȳ can also be 1."),
+            Trap((1 + sqrt(2)) / 3, "The three values of Ȳ are not equally likely: the middle one arises in two ways."),
+        ],
+        hints=["Solve for θ̃, then list the possible samples.", "θ̃ = √Ȳ, and Ȳ is 0, 1 or 2. How likely is each?"],
+        solution="θ̃ = √Ȳ, and Ȳ is 0, 1 or 2 with probabilities ¼, ½ and ¼. So E(θ̃) = 0 + ½ + (√2)/4 = 0.854. The "
+        "equation is unbiased, but its root is 15% too small on average.",
+    )
+
+
+@exercise("second-moment")
+def second_moment() -> Formula:
+    return Formula(
+        "Y₁, …, Yₙ are independent and exponential with mean θ, so that E(Yᵏ) = k! θᵏ. Find the large-sample variance "
+        "of the root of Σ(Yᵢ² − 2θ²) = 0.",
+        answer="5 theta^2 / (4n)",
+        symbols={"theta": (0.5, 5), "n": (5, 100)},
+        traps=[
+            Trap("3 theta^2 / (2n)", "That uses E(Y⁴) for the variance of Y². Subtract the square of its mean."),
+            Trap("5 theta^3", "That is J/H. The sensitivity is squared."),
+            Trap("5 theta^2 / 4", "That is for one observation. J and H each grow with n, so J/H² falls as 1/n."),
+            Trap("5 theta^2 / n", "The slope of 2θ² is 4θ, not 2θ."),
+            Trap("theta^2 / n", "That is the variance of the mean, which solves a different equation."),
+        ],
+        hints=["You need J = n var(Y²) and H = −E(g′).", "var(Y²) = E(Y⁴) − {E(Y²)}², and g′ = −4nθ."],
+        solution="J = n(24θ⁴ − 4θ⁴) = 20nθ⁴, and H = 4nθ. So J/H² = 20nθ⁴/(16n²θ²) = 5θ²/(4n). That is a quarter more "
+        "than the variance θ²/n of the mean: squaring gives too much say to the longest waits.",
+    )
+
+
+@exercise("sandwich")
+def sandwich(rng: Generator) -> Blanks:
+    mean, near, far = int(rng.choice([8, 10, 20])), int(rng.integers(1, 4)), int(rng.integers(4, 8))
+    y = mean + np.array([-far, near, far, -near])
+    spread = 2 * (near**2 + far**2) / mean**2
+    se = sqrt(spread) / (4 * mean)
+    return Blanks(
+        f"Four independent waits are {y[0]}, {y[1]}, {y[2]} and {y[3]} hours. Assume only that their mean is 1/ρ, and "
+        "use the equation Σ(1 − ρyᵢ) = 0. Find its root, and the root's sandwich standard error, with no "
+        "small-sample correction.",
+        blanks={
+            "root": Number(answer=1 / mean, traps=[Trap(mean, "That is the mean wait. The rate is its reciprocal.")]),
+            "se": Number(
+                answer=se,
+                traps=[
+                    Trap(se**2, "That is the variance J/H². Take its square root."),
+                    Trap(0.5 / mean, "That is the exponential model's ρ/√n. The sandwich uses the scatter seen."),
+                    Trap(sqrt(spread) / 4, "That takes H as n. The slope of 1 − ρyᵢ in ρ is −yᵢ."),
+                    Trap(se * sqrt(4 / 3), "That has the correction n/(n − 1), which was not asked for."),
+                ],
+                carry=Carry(["root"], lambda root: sqrt(((1 - root * y) ** 2).sum()) / (4 * mean)),
+            ),
+        },
+        hints=[
+            "Work out the four terms gᵢ = 1 − ρyᵢ at the root. They should sum to zero.",
+            "Estimate J by Σgᵢ², and H by −Σgᵢ′ = Σyᵢ. The standard error is √J/H.",
+        ],
+        solution=f"The root is 4/{4 * mean} = {number(1 / mean)}. There the terms are ±{number(far / mean)} and "
+        f"±{number(near / mean)}, so Σgᵢ² = {number(spread, 6)}. With H = Σyᵢ = {4 * mean}, the standard error is "
+        f"√{number(spread, 6)}/{4 * mean} = {number(se)}. The exponential model would say {number(0.5 / mean)}, but "
+        "these waits are more regular than it expects.",
+    )
+
+
+@exercise("cramer-rao")
+def cramer_rao() -> Formula:
+    return Formula(
+        "For n independent Poisson counts with mean μ, the information is i(μ) = n/μ. A statistic T is unbiased for "
+        "exp(−μ), the probability of a zero. Apply Godambe's bound to a suitable g, and give a lower bound for var(T).",
+        answer="mu exp(-2mu) / n",
+        symbols={"mu": (0.2, 3), "n": (2, 50)},
+        traps=[
+            Trap("mu / n", "That bounds an estimator of μ itself. Here the slope of g is not −1."),
+            Trap("mu exp(-mu) / n", "The slope enters the bound squared."),
+            Trap("mu exp(2mu) / n", "The bound is on var(T)/H², so multiply by H² rather than dividing."),
+            Trap("exp(-mu)(1 - exp(-mu)) / n", "That is the variance of the share of zeros. One can do better."),
+        ],
+        hints=["Which function of T and μ has mean zero?", "For g = T − exp(−μ), E(g²) = var(T) and g′ = exp(−μ)."],
+        solution="Take g = T − exp(−μ). Godambe's bound says var(T)/exp(−2μ) ≥ μ/n, so var(T) ≥ μ exp(−2μ)/n. In "
+        "general an unbiased estimator of m(θ) has variance at least m′(θ)²/i(θ).",
+    )
+
+
+@exercise("median-efficiency")
+def median_efficiency() -> Blanks:
+    inverted = "That is upside down. Efficiency is the bound over the variance, so it cannot exceed 1."
+    unsquared = "That is a ratio of standard errors. Efficiency compares variances."
+    return Blanks(
+        "Find the large-sample efficiency of the median for the centre θ of two laws. For N(θ, 1), the information in "
+        "one observation is 1. For the Cauchy, with density 1/[π{1 + (y − θ)²}], it is ½.",
+        blanks={
+            "normal": Number(answer=2 / pi, traps=[Trap(pi / 2, inverted), Trap(sqrt(2 / pi), unsquared)]),
+            "Cauchy": Number(
+                answer=8 / pi**2,
+                traps=[
+                    Trap(pi**2 / 8, inverted),
+                    Trap(sqrt(8) / pi, unsquared),
+                    Trap(2 / pi**2, "The bound is the reciprocal of the information: 2/n, not 1/(2n)."),
+                    Trap(4 / pi**2, "That uses the normal's bound 1/n. The Cauchy's is 2/n."),
+                ],
+            ),
+        },
+        hints=[
+            "The median has variance 1/(4nf²), where f is the density at θ. Compare that with the bound.",
+            "The densities at θ are 1/√(2π) and 1/π. The bounds are 1/n and 2/n.",
+        ],
+        solution="For the normal, f² = 1/(2π), so the variance is π/(2n) against a bound of 1/n: efficiency "
+        "2/π = 0.637. For the Cauchy it is π²/(4n) against 2/n: efficiency 8/π² = 0.811. One equation does fairly "
+        "well under two very different laws.",
+    )
+
+
+def score_roots(y: Array, law: Law, bound: float, medians: Array) -> Array:
+    if law is LAPLACE:  # its score is the median's staircase, which has no slope to follow
+        return medians
+
+    def equation(theta: Array, y: Array) -> Terms:
+        # Scale 1e7 stops the steps at about 0.001, which is finer than the plot.
+        return Terms(law.score(y - theta).sum(axis=-1)[:, None, None], np.full((len(y), 1, 1), 1 / bound), 1e7)
+
+    return solve(equation, medians[:, None], y).estimate[:, 0]
+
+
+@experiment(
+    "race",
+    Select("errors", "the law of the errors", options=tuple(LAWS), default="normal"),
+    Whole("n", "the size of each sample", default=25, low=9, high=400, stops=(9, 25, 100, 400)),
+    SEED,
+)
+def race(errors: str, n: int, seed: int) -> Report:
+    law, draw = LAWS[errors]
+    y, bound = draw(default_rng(seed), size=(500, n)), location_variance(law.score, law) / n
+    medians = np.median(y, axis=1)
+    lower, upper = np.nanquantile([score_roots(y, law, bound, medians), y.mean(axis=1), medians], [0.1, 0.9], axis=1)
+    best, widths = Normal().quantile(0.9) * sqrt(bound), [number(width, 2) for width in upper - lower]
+    marks: list[Mark] = [Intervals(lower, upper), VLine(-best, "Godambe's bound"), VLine(best, "Godambe's bound")]
+    caption = f"Each bar holds the middle 80% of the estimates. The bound is {number(2 * best, 2)} wide."
+    rows = ["score", "mean", "median"]
+    return Report(
+        f"The bars' widths are: score {widths[0]}, mean {widths[1]}, median {widths[2]}.",
+        plots=lambda: [Plot(marks, x="estimate − θ", rows=rows, caption=caption, x_range=(-2.5 * best, 2.5 * best))],
+    )
