@@ -1,0 +1,244 @@
+"""Generalised estimating equations: clusters, working correlations and the sandwich by cluster."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Normal
+from tui_infer.core.estimating.gee import fit_many_gee
+from tui_infer.core.estimating.pairwise import equicorrelated
+from tui_infer.core.glm.families import GAUSSIAN
+from tui_infer.core.glm.model import linear_model
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Carry,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Report,
+    Select,
+    Trap,
+    Whole,
+    dataset,
+    default_rng,
+    exercise,
+    experiment,
+    figure,
+    number,
+    percent,
+)
+
+CORRELATIONS = np.linspace(0, 0.75, 4)
+ROUNDS, BATCH = 25, 40
+
+
+@figure("wheeze")
+def wheeze() -> Plot:
+    wheezed, age, smoke = map(dataset("wheeze").numbers, ("wheeze", "age", "smoke"))
+    ages = np.arange(7, 11)
+    yes, no = ([100 * wheezed[(smoke == s) & (age + 9 == a)].mean() for a in ages] for s in (1, 0))
+    return Plot(
+        [Curve(ages, yes, "mother smokes"), Curve(ages, no, "does not")],
+        x="age",
+        y="wheezing (%)",
+        caption=f"Over all ages, {np.mean(yes):.1f}% of smokers' children wheeze, and {np.mean(no):.1f}% of others.",
+    )
+
+
+@exercise("design-effect")
+def design_effect() -> Blanks:
+    return Blanks(
+        "A study has 100 independent clusters of 4 observations, with equal variances and correlation 0.5 between any "
+        "two in a cluster. By what factor does the correlation multiply the variance of the overall mean? An analyst "
+        "ignores it, and quotes the mean ± 1.96σ/√400. With what probability does that cover? You can type `Phi(x)`.",
+        blanks={
+            "factor": Number(
+                answer=2.5,
+                traps=[
+                    Trap(3, "Each observation is correlated with m − 1 others, not m."),
+                    Trap(1.75, "Each pair's covariance enters twice: there are m(m − 1) terms."),
+                    Trap(sqrt(2.5), "That is the factor for the standard error."),
+                ],
+            ),
+            "coverage": Number(
+                answer=2 * Normal().cdf(1.96 / sqrt(2.5)) - 1,
+                traps=[
+                    Trap(
+                        2 * Normal().cdf(1.96 / 2.5) - 1, "The standard error grows by the square root of the factor."
+                    ),
+                    Trap(Normal().cdf(1.96 / sqrt(2.5)), "That leaves out only one tail. The interval misses in both."),
+                ],
+                carry=Carry(["factor"], lambda factor: 2 * Normal().cdf(1.96 / sqrt(factor)) - 1),
+            ),
+        },
+        hints=[
+            "The factor is 1 + (m − 1)ρ. How many true standard errors does the analyst's interval reach?",
+            "It reaches 1.96/√factor of them on each side, and the mean is nearly normal.",
+        ],
+        solution="The factor is 1 + 3 × 0.5 = 2.5. The interval reaches only 1.96/√2.5 = 1.24 true standard errors, so "
+        "it covers with probability 2Φ(1.24) − 1 = 0.785. The 400 observations are worth 160 independent ones, and "
+        "adding clusters would not improve the coverage.",
+    )
+
+
+@exercise("within")
+def within() -> Formula:
+    return Formula(
+        "Each of n independent children is measured four times, with variance σ² and correlation ρ between any two of "
+        "a child's values. A change with age is estimated by (Y₃ + Y₄)/2 − (Y₁ + Y₂)/2, averaged over the children. "
+        "Find the variance of this estimate.",
+        answer="sigma^2 (1 - rho) / n",
+        symbols={"sigma": (0.5, 4), "rho": (0.05, 0.9), "n": (5, 100)},
+        traps=[
+            Trap(
+                "sigma^2 (1 + 3rho) / n", "That is the design effect of a mean. Here some covariances are subtracted."
+            ),
+            Trap(
+                "sigma^2 (1 + rho) / n", "That treats the two halves as independent. Subtract twice their covariance."
+            ),
+            Trap("sigma^2 / n", "That would be right for independent measurements."),
+            Trap("sigma^2 (1 - rho)", "That is for one child. Now average over n of them."),
+        ],
+        hints=[
+            "Use var(A − B) = var(A) + var(B) − 2cov(A, B), where A and B are the two half means.",
+            "Each has variance σ²(1 + ρ)/2, and their covariance is ρσ².",
+        ],
+        solution="Each half mean has variance σ²(1 + ρ)/2, and their covariance is ρσ². The difference has variance "
+        "σ²(1 + ρ) − 2ρσ² = σ²(1 − ρ), and its average σ²(1 − ρ)/n. Whatever a child's values share cancels, so here "
+        "positive correlation helps.",
+    )
+
+
+@exercise("cluster-weight")
+def cluster_weight(rng: Generator) -> Number:
+    m, rho = int(rng.choice([4, 5, 6, 9])), float(rng.choice([0.2, 0.25, 0.5]))
+    single, mean = int(rng.integers(2, 7)), int(rng.integers(12, 20))
+    effect = 1 + (m - 1) * rho
+
+    def average(weight: float) -> float:
+        return (single + weight * mean) / (1 + weight)
+
+    return Number(
+        f"All observations have the same mean β and the same variance. One cluster is a single observation, {single}. "
+        f"The other has {m} observations, with mean {mean}. Solve the GEE for β, with an exchangeable working "
+        f"correlation fixed at {rho}. (Each row of R has the same sum, so R⁻¹ divides a column of ones by that sum.)",
+        answer=average(m / effect),
+        traps=[
+            Trap(average(m), "That weights every observation equally, as working independence does."),
+            Trap(average(1), "That weights the clusters equally, as if the correlation were 1."),
+            Trap(average(1 / effect), "That is the weight of one observation in the cluster. Count all of them."),
+        ],
+        hints=[
+            "Dᵢ is a column of ones, so a cluster's term is its total residual over 1 + (m − 1)ρ.",
+            "So β is a weighted average of the cluster means, with weights m/{1 + (m − 1)ρ}.",
+        ],
+        solution=f"The rows of the larger R sum to 1 + {m - 1} × {rho} = {number(effect)}. So the equation is "
+        f"({single} − β) + {m}({mean} − β)/{number(effect)} = 0, and β̃ = {number(average(m / effect))}. The {m} "
+        f"correlated observations count as {number(m / effect, 3)} independent ones: their number over their design "
+        "effect.",
+    )
+
+
+@exercise("by-hand")
+def by_hand(rng: Generator) -> Number:
+    mean, low, high = int(rng.integers(12, 30)), int(rng.integers(3, 6)), int(rng.integers(1, 3))
+    centres = np.array([-low, low - high, high])
+    residuals = centres[:, None] + np.array([[-1, 1], [1, -1], [0, 0]])
+    pairs, totals = [f"({a}, {b})" for a, b in mean + residuals], residuals.sum(axis=1)
+    meat, rowwise = int(totals @ totals), int((residuals**2).sum())
+    return Number(
+        f"Three clusters of two are {pairs[0]}, {pairs[1]} and {pairs[2]}. Estimate their common mean β from "
+        "Σ(y − β) = 0, summed over all six. Give its sandwich standard error by cluster, with no small-sample "
+        "correction.",
+        answer=sqrt(meat) / 6,
+        traps=[
+            Trap(sqrt(rowwise) / 6, "That squares each residual separately. Add within the cluster first."),
+            Trap(sqrt(meat) / 3, "H counts all six observations: each adds 1 to the slope."),
+            Trap(meat / 36, "That is the variance. Take its square root."),
+            Trap(sqrt(meat * 1.5) / 6, "That has the correction n/(n − 1), which was not asked for."),
+        ],
+        hints=[
+            f"The estimate is {mean}. Find each cluster's total residual gᵢ.",
+            "The variance is Σgᵢ²/H², with H = 6.",
+        ],
+        solution=f"The estimate is {mean}, and the clusters' total residuals are {', '.join(map(number, totals))}. "
+        f"Their squares sum to {meat}, and H = 6, so the standard error is √{meat}/6 = {number(sqrt(meat) / 6)}. "
+        f"Squaring row by row gives only {number(sqrt(rowwise) / 6, 3)}: it misses that partners err the same way.",
+    )
+
+
+@experiment(
+    "coverage",
+    Whole("clusters", "the number of clusters", default=50, low=6, high=100, stops=(6, 10, 20, 50, 100)),
+    Select("x", "x varies between clusters or within them", options=("between", "within"), default="between"),
+    Select("working", "the working correlation", options=("independence", "exchangeable"), default="independence"),
+)
+def coverage(clusters: int, x: str, working: str) -> Iterator[Report]:
+    rng, cluster = default_rng(1), np.repeat(np.arange(clusters), 4)
+    matrix = np.column_stack([np.ones(cluster.size), (cluster if x == "between" else np.arange(cluster.size)) % 2])
+    hits = np.zeros((2, CORRELATIONS.size))
+    for done in range(1, ROUNDS + 1):
+        y = np.concatenate([equicorrelated(rng, rho, (BATCH, clusters, 4)) for rho in CORRELATIONS])
+        fit = fit_many_gee(linear_model(matrix, y.reshape(len(y), -1), GAUSSIAN), cluster, working)
+        covered = abs(fit.estimate[:, 1]) < 1.96 * np.array([fit.sandwich_se[:, 1], fit.model_se[:, 1]])
+        hits += covered.reshape(2, -1, BATCH).mean(axis=-1)
+        yield coverage_report(hits / done, done)
+
+
+def coverage_report(shares: Array, done: int) -> Report:
+    sandwich, model = shares
+    marks: list[Mark] = [
+        Curve(CORRELATIONS, 100 * sandwich, "sandwich"),
+        Curve(CORRELATIONS, 100 * model, "model-based"),
+        HLine(95, "95%"),
+    ]
+    caption = (
+        f"From ρ = 0 to 0.75 the model-based coverage goes from {model[0]:.0%} to {model[-1]:.0%} "
+        f"({done * BATCH} studies each)."
+    )
+    return Report(
+        f"At ρ = 0.5 the sandwich covers {percent(sandwich[2])}, and the model-based interval {percent(model[2])}.",
+        plots=lambda: [Plot(marks, x="true correlation ρ", y="coverage (%)", caption=caption, y_range=(60, 100))],
+        progress=done / ROUNDS,
+    )
+
+
+@exercise("needed")
+def needed() -> Choice:
+    return Choice(
+        "You fit GEE to pupils' marks, with classes as the clusters, and quote sandwich intervals. There are hundreds "
+        "of classes. Which of these would make the intervals invalid? Choose all that would.",
+        options=[
+            Option(
+                "Friends are more alike than other classmates, but you assumed one common correlation.",
+                "A wrong working correlation costs only efficiency. The sandwich allows any pattern within a class.",
+            ),
+            Option(
+                "Classes in the same school are alike, in ways that the covariates miss.",
+                "Then the clusters are not independent, and the sandwich omits their covariances.",
+                right=True,
+            ),
+            Option(
+                "Pupils with low marks are more often missing from the file.",
+                "Then the residuals that remain do not have mean zero, and the equations are biased.",
+                right=True,
+            ),
+            Option(
+                "The marks are skew, and vary more in some classes than you assumed.",
+                "No distribution was assumed, and the sandwich does not rely on the working variance.",
+            ),
+        ],
+        several=True,
+        hints=["Two things were used: each gᵢ has mean zero, and the gᵢ are independent. What breaks either?"],
+        solution="Likeness within schools breaks the independence of the clusters: cluster by school instead. Losing "
+        "low marks biases the equations, which no standard error can repair. The sandwich forgives a wrong covariance "
+        "within clusters, and nothing else.",
+    )
