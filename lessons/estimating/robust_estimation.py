@@ -1,0 +1,244 @@
+"""Robust estimation: influence, Huber's equation, and what it costs and buys."""
+
+from functools import lru_cache
+from math import exp, pi, sqrt
+
+import numpy as np
+
+from tui_infer.core.distributions import Normal
+from tui_infer.core.estimating.efficiency import location_estimates
+from tui_infer.core.estimating.huber import K
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Carry,
+    Choice,
+    Curve,
+    Formula,
+    Generator,
+    HLine,
+    Mark,
+    Number,
+    Option,
+    Plot,
+    Points,
+    Real,
+    Report,
+    Trap,
+    VLine,
+    dataset,
+    exercise,
+    experiment,
+    figure,
+    number,
+)
+
+COPPER = dataset("copper").numbers("ppm")
+PLACES = np.concatenate([np.linspace(0, 6, 31), np.linspace(7, 30, 24)])
+
+
+def clipping(low: float) -> Real:
+    stops = [k for k in (0.1, 0.5, 1, K, 2, 3, 5) if k >= low]
+    return Real("k", "where residuals are clipped", default=K, low=low, high=5, stops=stops)
+
+
+def clipped_moments(k: float, sd: float = 1.0) -> tuple[float, float]:
+    """E(ψ′) and E(ψ²) for Huber's ψ, when the errors are N(0, sd²)."""
+    c = k / sd
+    inside = 2 * Normal().cdf(c) - 1
+    return inside, sd**2 * (inside - 2 * c * exp(-c * c / 2) / sqrt(2 * pi)) + k * k * (1 - inside)
+
+
+@figure("copper")
+def copper() -> Plot:
+    return Plot(
+        [Points(np.arange(1, COPPER.size + 1), COPPER), HLine(COPPER.mean(), "mean")],
+        x="determination",
+        y="copper (ppm)",
+        caption="One value is 28.95 and one is 5.28. The other 22 lie between 2.2 and 3.77.",
+    )
+
+
+@figure("psi")
+def psi() -> Plot:
+    r = np.linspace(-3, 3, 241)
+    marks = [Curve(r, np.clip(r, -K, K), "Huber"), Curve(r, r, "mean")]
+    return Plot(
+        marks, x="residual r", y="ψ(r)", caption=f"Huber's ψ follows the mean's as far as ±{K}, then stays level."
+    )
+
+
+@exercise("by-hand")
+def by_hand(rng: Generator) -> Number:
+    first = int(rng.integers(10, 40))
+    good, wild = first + np.array([0, 1, 1, 3]), first + int(rng.integers(6, 20)) * 5
+    k = int(rng.choice([2, 4]))
+    root = (good.sum() + k) / 4
+    return Number(
+        f"Five readings are {', '.join(map(str, good))} and {wild}. Solve Σψ(yᵢ − θ) = 0, where Huber's ψ clips each "
+        f"residual at ±{k}. Do not rescale the residuals.",
+        answer=root,
+        traps=[
+            Trap((good.sum() + wild) / 5, "That is the mean, with nothing clipped."),
+            Trap(good.mean(), f"That deletes the outlier. A clipped residual still adds {k} to the sum."),
+            Trap(first + 1, "That is the median, which clips every residual."),
+        ],
+        hints=[
+            "Guess which residuals will be clipped. The equation is then linear; solve it, and check your guess.",
+            f"If only the last is clipped, the equation is ({good.sum()} − 4θ) + {k} = 0.",
+        ],
+        solution=f"Suppose that only {wild} is clipped. Then ({good.sum()} − 4θ) + {k} = 0, so θ̃ = {number(root)}. The "
+        f"other four are indeed within {k} of that. The size of the outlier never entered the calculation.",
+    )
+
+
+def with_outlier_at(places: Array, k: float) -> dict[str, Array]:
+    return location_estimates(np.where(COPPER.max() == COPPER, places[:, None], COPPER), k)
+
+
+@lru_cache(maxsize=8)
+def paths(k: float) -> dict[str, Array]:
+    return with_outlier_at(PLACES, k)
+
+
+@experiment(
+    "drag",
+    Real("value", "the value that moves", default=6, low=0, high=30, stops=(0, 2, 2.5, 3, 3.5, 4, 5, 6, 10, 20, 29)),
+    clipping(low=0.5),
+)
+def drag(value: float, k: float) -> Report:
+    now, path = {name: float(each[0]) for name, each in with_outlier_at(np.array([value]), k).items()}, paths(k)
+    marks: list[Mark] = [Curve(PLACES, path[name.lower()], name) for name in ("Huber", "mean", "median")]
+    marks.append(VLine(value))
+    low, high = path["huber"].min(), path["huber"].max()
+    caption = f"From 0 to 30, Huber's estimate stays between {low:.2f} and {high:.2f}. The mean never stops rising."
+    return Report(
+        f"The mean is {now['mean']:.3f}, the median {now['median']:.3f} and Huber's estimate {now['huber']:.3f}.",
+        plots=lambda: [Plot(marks, x="the value that moves", y="estimate", caption=caption, y_range=(3, 3.8))],
+    )
+
+
+@exercise("largest-shift")
+def largest_shift(rng: Generator) -> Number:
+    n, clipped, s = int(rng.choice([40, 50, 60, 80])), int(rng.integers(6, 13)), int(rng.choice([2, 3, 4, 6]))
+    shift = 1.5 * s / (n - clipped)
+    return Number(
+        f"Huber's estimate of location, with k = 1.5 and the scale fixed at s = {s}, clips {clipped} of {n} residuals. "
+        "One more observation is added, a million units above the rest. By how much does the estimate rise, in the "
+        "data's units? Assume that no other residual crosses a clipping point.",
+        answer=shift,
+        traps=[
+            Trap(1.5 * s / n, "Clipped residuals do not change as θ moves. Only the others can restore the balance."),
+            Trap(1.5 * s / (n + 1), "That shares the pull among all the residuals, but clipped ones do not respond."),
+            Trap(shift / s, "That is in units of the scale. Multiply by s."),
+            Trap(0, "The new value is clipped, not deleted. It still pulls."),
+        ],
+        hints=[
+            "The new value adds k to Σψ. If θ rises by δ, how much does each old term fall?",
+            "An unclipped term falls by δ/s, and a clipped one not at all.",
+        ],
+        solution=f"The sum gains 1.5. A rise of δ lowers each of the {n - clipped} unclipped terms by δ/{s}, so "
+        f"δ = 1.5 × {s}/{n - clipped} = {number(shift)}. The mean would "
+        f"have risen by about {round(1e6 / (n + 1), -3):,.0f}.",
+    )
+
+
+@exercise("efficiency")
+def efficiency() -> Blanks:
+    inside, square = clipped_moments(K)
+    rounded = 0.8214 - 2 * K * 0.1615 + K**2 * 0.1786
+    return Blanks(
+        "Errors are N(0, 1), and Huber's ψ clips at k = 1.345. There Φ(k) = 0.9107, and the normal density is 0.1615. "
+        "Find the mean of ψ², and the large-sample efficiency of Huber's estimate against the sample mean.",
+        blanks={
+            "mean square": Number(
+                answer=square,
+                also=[rounded],
+                traps=[
+                    Trap(square - K**2 * (1 - inside), "That omits the clipped residuals, which each give k²."),
+                    Trap(square - K**2 * (1 - inside) / 2, "That counts the clipped residuals of only one tail."),
+                ],
+            ),
+            "efficiency": Number(
+                answer=inside**2 / square,
+                also=[0.8214**2 / rounded],
+                traps=[
+                    Trap(square / inside**2, "That is the variance over the mean's. Efficiency is its reciprocal."),
+                    Trap(inside / square, "The sensitivity is squared. No efficiency can exceed 1."),
+                    Trap(inside, "That is the share of residuals not clipped. The clipped ones carry information too."),
+                ],
+                carry=Carry(["mean square"], lambda square: inside**2 / square),
+            ),
+        },
+        hints=[
+            "Start with P = 2Φ(k) − 1, the chance of not being clipped.",
+            "E(ψ²) = P − 2kf(k) + k²(1 − P), and the efficiency is P²/E(ψ²).",
+        ],
+        solution="P = 0.8214, so E(ψ²) = 0.8214 − 0.4344 + 0.3231 = 0.710. The efficiency is 0.8214²/0.710 = 0.950, "
+        "which is why 1.345 is the usual choice. We clip 18% of perfectly good residuals and lose only 5%, where the "
+        "median loses 36%.",
+    )
+
+
+@experiment(
+    "contamination",
+    Real("share", "the percentage of careless readings", label="ε (%)", default=0, low=0, high=15, step=1),
+    clipping(low=0.1),
+)
+def contamination(share: float, k: float) -> Report:
+    shares = np.append(np.linspace(0, 15, 151), share)
+    mixture = np.column_stack([1 - shares / 100, shares / 100])
+    slope, square = (mixture @ np.array([clipped_moments(k), clipped_moments(k, 3)])).T
+    mean, huber = mixture @ [1, 9], square / slope**2
+    ahead = shares[:-1][(huber < mean)[:-1]]
+    marks: list[Mark] = [Curve(shares[:-1], huber[:-1], "Huber"), Curve(shares[:-1], mean[:-1], "mean"), VLine(share)]
+    caption = f"Huber's estimate is ahead from ε = {ahead[0]:.1f}%." if ahead.size else "The mean is ahead throughout."
+    return Report(
+        f"Here n × variance is {mean[-1]:.3f} for the mean and {huber[-1]:.3f} for Huber's estimate.",
+        plots=lambda: [Plot(marks, x="careless readings, ε (%)", y="n × variance", caption=caption)],
+    )
+
+
+@exercise("worst-case")
+def worst_case() -> Formula:
+    return Formula(
+        "Errors are N(0, 1), except for a share ε that are N(0, c²). Huber's ψ clips at a fixed k, and for N(0, 1) "
+        "errors alone it has E(ψ′) = P and E(ψ²) = Q. Find n times the large-sample variance of Huber's estimate, in "
+        "the limit as c → ∞.",
+        answer="((1 - epsilon) Q + epsilon k^2) / ((1 - epsilon) P)^2",
+        symbols={"epsilon": (0.01, 0.3), "k": (1, 2), "P": (0.6, 0.95), "Q": (0.5, 0.9)},
+        traps=[
+            Trap("((1 - epsilon) Q + epsilon k^2) / P^2", "The wild values are clipped, so they add nothing to E(ψ′)."),
+            Trap("Q / ((1 - epsilon) P^2)", "That deletes the wild values. Clipped, each still adds k² to ψ²."),
+            Trap("((1 - epsilon) Q + epsilon k^2) / ((1 - epsilon) P)", "The sensitivity E(ψ′) is squared."),
+        ],
+        hints=[
+            "In the limit every wild value is clipped. What are ψ² and ψ′ for it?",
+            "They are k² and 0. Average each over the two kinds of error, then form E(ψ²)/{E(ψ′)}².",
+        ],
+        solution="""A wild value has ψ² = k² and ψ′ = 0 in the limit. Averaging over the mixture,
+
+    n var → {(1 − ε)Q + εk²}/{(1 − ε)P}².
+
+With k = 1.345 and ε = 0.1 this is 1.50, however wild the wild values are. The mean's 1 − ε + εc² has no limit.""",
+    )
+
+
+@exercise("limits")
+def limits() -> Choice:
+    return Choice(
+        "You fit a straight line by Huber's equations Σψ(rᵢ) = 0 and Σψ(rᵢ)xᵢ = 0, to 50 points with x spread evenly "
+        "from 0 to 10. One entry in the file is then mistyped as 5000. Which slip can ruin the slope?",
+        options=[
+            Option(
+                "A response y, at a middling x.", "Its residual is clipped, and it has little bearing on the slope."
+            ),
+            Option("A response y, at the largest x.", "Its term is at most 10k, which the other 49 can balance."),
+            Option("Neither kind: ψ is bounded.", "ψ is bounded, but the term in the second equation is ψ times x."),
+            Option("A value of x.", "Its term can reach 5000k, more than all the others together.", right=True),
+        ],
+        hints=["How large can one point's term in the second equation be? How large can the other 49 be together?"],
+        solution="The other 49 terms total at most 490k in size, and a clipped point at x = 5000 would give 5000k. So "
+        "that point cannot be clipped: the line must swing to pass near it. It even keeps full weight. Huber's "
+        "equation bounds the influence of a response, not of a covariate.",
+    )
