@@ -1,0 +1,82 @@
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+
+from support.lessons import assert_says, feedback, numbers_in, right, shows
+from tui_infer.course.kit import dataset
+
+LESSON = "composite-likelihood"
+WHEEZE = dataset("wheeze").numbers("wheeze").reshape(-1, 4)
+
+
+def by_matrices(m, rho):
+    """H, J and i. Each score is ½yᵀQy less its mean, whose variance is ½tr{(QR)²}."""
+
+    def parts(size):
+        covariance = rho + (1 - rho) * np.eye(size)
+        precision = np.linalg.inv(covariance)
+        return covariance, precision @ (1 - np.eye(size)) @ precision
+
+    def variance(covariance, form):
+        return np.trace(form @ covariance @ form @ covariance) / 2
+
+    (covariance, whole), (block, pair), form = parts(m), parts(2), np.zeros((m, m))
+    for both in combinations(range(m), 2):
+        form[np.ix_(both, both)] += pair
+    return m * (m - 1) / 2 * variance(block, pair), variance(covariance, form), variance(covariance, whole)
+
+
+@pytest.mark.parametrize(("m", "rho"), list(product([2, 3, 10, 30], [0, 0.2, 0.5, 0.9])))
+def test_the_displayed_formulas_and_godambes_bound(m, rho):
+    h, j, i = by_matrices(m, rho)
+    a, b = (m - 2) / (4 * (1 + rho) ** 2) - m / (4 * (1 - rho) ** 2), (m - 1) / (2 * (1 + rho) ** 2)
+    assert h == pytest.approx(m * (m - 1) / 2 * (1 + rho**2) / (1 - rho**2) ** 2)
+    assert j == pytest.approx(2 * (m - 1) * a**2 * (1 - rho) ** 2 + 2 * b**2 * (1 + (m - 1) * rho) ** 2)
+    assert i == pytest.approx((m - 1) / (2 * (1 - rho) ** 2) + (m - 1) ** 2 / (2 * (1 + (m - 1) * rho) ** 2))
+    assert h**2 / j == pytest.approx(i) if m == 2 or rho == 0 else h**2 / j < i
+
+
+def test_ten_normals():
+    h, j, i = by_matrices(10, 0.5)
+    assert h**2 / j / i == pytest.approx(0.840044, abs=5e-7)
+    assert numbers_in(f"{LESSON}/ten-normals")[-2:] == pytest.approx([j, i], rel=2e-5)
+    assert right(f"{LESSON}/ten-normals", f"{h}; 0.840044")
+    assert "cannot beat" in feedback(f"{LESSON}/ten-normals", f"{h}; {h / i}")
+
+
+def test_the_other_fixed_exercises():
+    assert right(f"{LESSON}/persistence", "(Q/S - 1)/(m - 1)")
+    assert right(f"{LESSON}/independence", "1/(rho + (1 - rho)/m)")
+    assert right(f"{LESSON}/pieces", "a")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_adjusted_statistic_is_walds_for_a_parabola(seed):
+    h, j, _, drop, _ = numbers_in(f"{LESSON}/adjust", seed)
+    estimate, se = (2 * drop / h) ** 0.5, j**0.5 / h
+    assert right(f"{LESSON}/adjust", f"{se}; {(estimate / se) ** 2}", seed)
+
+
+def test_the_figures_in_the_prose():
+    k = WHEEZE.sum(axis=1).astype(int)
+    child, y = np.array([(i, row[s]) for i, row in enumerate(WHEEZE) for r, s in permutations(range(4), 2) if row[r]]).T
+    model = sm.OLS(y, np.ones(y.size))
+    fit = model.fit(cov_type="cluster", cov_kwds={"groups": child.astype(int), "use_correction": False})
+    naive = stats.sem(y, ddof=0)
+    assert fit.params[0] == pytest.approx((k @ k - k.sum()) / (3 * k.sum()))
+    assert_says(LESSON, "| Children | «355» | «97» | «44» | «23» | «18» |", *np.bincount(k))
+    assert_says(LESSON, "«15»% show wheeze", 100 * WHEEZE.mean())
+    assert_says(LESSON, "are «978» and «442», so θ̃ = «0.452»", y.size, y.sum(), y.mean())
+    assert_says(LESSON, "would be «0.016»", naive)
+    assert_says(LESSON, "J/H = «4.40». So the standard error is «0.033»", (fit.bse[0] / naive) ** 2, fit.bse[0])
+    assert_says(LESSON, "interval is «0.39» to «0.52»", *fit.conf_int()[0])
+
+
+def test_the_guess_comes_true():
+    h, j, i = by_matrices(100, 0.5)
+    assert_says(LESSON, "efficiency falls to «0.21»", h**2 / j / i)
+    assert "efficiency is 0.21," in shows(f"{LESSON}/pairs-and-full", m=100)
+    assert "efficiency is 0.84," in shows(f"{LESSON}/pairs-and-full")
