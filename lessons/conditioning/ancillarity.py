@@ -31,7 +31,6 @@ from tui_infer.course.kit import (
     experiment,
     figure,
     number,
-    percent,
 )
 
 z = Normal().quantile
@@ -122,8 +121,9 @@ def spot() -> Choice:
 )
 def two_instruments(rule: str, crude: float, seed: int) -> Report:
     rng, trial = default_rng(seed), np.arange(1, 41)
-    tails, (short, long) = rng.random(trial.size) < 0.5, half_widths(rule, crude)
-    y, h = rng.normal(0, np.where(tails, crude, 1)), np.where(tails, long, short)
+    errors, tails = rng.normal(size=trial.size), rng.random(trial.size) < 0.5
+    short, long = half_widths(rule, crude)
+    y, h = errors * np.where(tails, crude, 1), np.where(tails, long, short)
     marks: list[Mark] = [
         Intervals((y - h)[which], (y + h)[which], label, at=trial[which], vertical=True)
         for label, which in (("holds θ", abs(y) < h), ("misses", abs(y) >= h))
@@ -221,7 +221,7 @@ def configuration(gap: float, errors: str) -> Report:
     marks: list[Mark] = [
         Curve(t, given, "given the gap"),
         Curve(t, anyhow, "all samples"),
-        Shade(t[inside], given[inside], percent(0.95)),
+        Shade(t[inside], given[inside], "95%"),
     ]
     peak = abs(t[given.argmax()])
     shape = f"two peaks, near ±{peak:.1f}" if peak > 0.01 else "one peak, at 0"

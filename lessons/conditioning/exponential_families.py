@@ -17,7 +17,6 @@ from tui_infer.course.kit import (
     Mark,
     Number,
     Option,
-    Order,
     Plot,
     Real,
     Report,
@@ -185,21 +184,27 @@ def which_parameters() -> Choice:
     )
 
 
-@exercise("argument")
-def argument() -> Order:
-    return Order(
-        "A discrete exponential family has density m(y) exp{s_ψ ψ + s_λ λ − k(ψ, λ)}. Put in order the proof that "
-        "S_ψ given S_λ is free of λ.",
-        steps=[
-            "Add the density over all y with the same (s_ψ, s_λ), to get the joint probability of the two statistics.",
-            "Add that over s_ψ, taking exp{s_λ λ − k(ψ, λ)} outside the sum, to get the probability of s_λ.",
-            "Divide the joint probability by this marginal one.",
-            "Cancel exp{s_λ λ − k(ψ, λ)}, the only factor that holds λ.",
-            "Recognise what is left as an exponential family in ψ alone.",
+@exercise("two-waits")
+def two_waits() -> Formula:
+    return Formula(
+        "Y₁ and Y₂ are independent and exponential, with rates λ − ψ and λ. Find the density of Y₁ at u, given that "
+        "Y₁ + Y₂ = v. Take 0 < u < v and ψ > 0.",
+        answer="psi exp(psi u) / (exp(psi v) - 1)",
+        symbols={"u": (0.1, 1), "v": (1.1, 3), "psi": (0.2, 2)},
+        traps=[
+            Trap("exp(psi u)", "That is the right shape. Now divide by its area between 0 and v."),
+            Trap(
+                "psi exp(-psi u) / (1 - exp(-psi v))", "Mind the sign: Y₁ has the lower rate, so it tends to be long."
+            ),
+            Trap("1/v", "That is for equal rates, ψ = 0."),
         ],
-        hints=["A conditional probability is a joint one over a marginal one. Which of those must you find first?"],
-        solution="Joint, marginal, divide, cancel. It works because λ meets the data only in the product s_λ λ, which "
-        "is a constant once s_λ is fixed.",
+        hints=[
+            "Write the exponent of the joint density with y₁ = u and y₂ = v − u. Drop whatever is free of u.",
+            "The exponent is ψu − λv. Scale exp(ψu) to have area one between 0 and v.",
+        ],
+        solution="The joint density is proportional to exp(ψu − λv). Given v, the factor with λ is a constant. The "
+        "area under exp(ψu) from 0 to v is {exp(ψv) − 1}/ψ, so the density is ψ exp(ψu)/{exp(ψv) − 1}. It is a "
+        "tilted uniform, with the difference of the rates as its canonical parameter.",
     )
 
 
@@ -217,8 +222,8 @@ def two_counts(first: int, second: int, ratio: float, times: float) -> Report:
     law, p = family.law(np.log(odds)), p_values(family, np.log(odds))
     y, chance = law.support, law.probabilities
     marks: list[Mark] = [
+        Spikes(y[y < first], chance[y < first], f"under {first}"),
         Spikes(y[y >= first], chance[y >= first], f"{first} or more"),
-        Spikes(y[y < first], chance[y < first], "fewer"),
     ]
     rates = [number(1000 * count / (times * months), 3) for count, months in ((first, MONTHS_D), (second, MONTHS_C))]
     caption = f"Type D expects {number(law.mean, 3)}. The rates per 1000 months are {rates[0]} (D) and {rates[1]} (C)."
@@ -230,7 +235,7 @@ def two_counts(first: int, second: int, ratio: float, times: float) -> Report:
 
 @exercise("exact-test")
 def exact_test(rng: Generator) -> Number:
-    first, years, times = int(rng.integers(4, 8)), int(rng.integers(2, 6)), int(rng.integers(2, 4))
+    first, years, times = int(rng.integers(3, 6)), int(rng.integers(2, 6)), int(rng.integers(3, 5))
     total, share = first + 1, 1 / (1 + times)
     law = Binomial(total, share)
     return Number(
@@ -242,9 +247,8 @@ def exact_test(rng: Generator) -> Number:
             Trap(Binomial(total, 0.5).sf(first - 1.0), "That splits the accidents evenly, but the exposures differ."),
             Trap(law.density(float(first)), "That is the chance of just this split. Add the more extreme one."),
             Trap(share**total, "That leaves out the split that was observed."),
-            Trap(Binomial(total, 1 / times).sf(first - 1.0), "The chance is t₁/(t₁ + t₂), not t₁/t₂.")
-            if times > 2
-            else Trap(2 * law.sf(first - 1.0), "That doubles the tail. The test is one-sided."),
+            Trap(Binomial(total, 1 / times).sf(first - 1.0), "The chance is t₁/(t₁ + t₂), not t₁/t₂."),
+            Trap(2 * law.sf(first - 1.0), "That doubles the tail. The test is one-sided."),
         ],
         hints=[
             f"Condition on the total, {total}. With equal rates, how likely is each accident to be at the first?",

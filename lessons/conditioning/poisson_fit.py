@@ -134,7 +134,7 @@ def beside_chi_squared(n: int, total: int) -> Report:
     values, chances = dispersion_law(n, total, high)
     at_least = 1 - (chances.cumsum() - chances)
     x = np.linspace(min(low, values[0]), high, 200)
-    marks: list[Mark] = [Curve(x, law.sf(x), "χ²"), Spikes(values, at_least, "exact"), VLine(point, "χ² 5% point")]
+    marks: list[Mark] = [Curve(x, law.sf(x), "χ²"), Points(values, at_least, "exact"), VLine(point, "χ² 5% point")]
     caption = (
         f"D moves in steps of {number(2 * n / total, 3)} or more. "
         f"The two p-values differ by up to {abs(at_least - law.sf(values)).max():.2f}."

@@ -137,8 +137,8 @@ def twin() -> Task:
             "They must have the same mean and the same sum of squares about it.",
             "The deviations from the mean are −3, 1 and 2. How can you change them and keep their squares?",
         ],
-        solution="Reflect the sample in its mean: (7, 3, 2) also has ȳ = 4 and s² = 7. A whole circle of samples "
-        "does. One is skewed to the left and the other to the right, but the normal likelihood cannot see that.",
+        solution="Reflect the sample in its mean: (7, 3, 2) also has ȳ = 4 and s² = 7. One sample is skewed to the "
+        "left and the other to the right, but the normal likelihood cannot see that. Many other answers work too.",
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from support.lessons import ask, assert_says, feedback, numbers_in, right, shows
+from support.lessons import assert_says, feedback, numbers_in, right, shows
 from tui_infer.inputs.datasets import dataset
 
 LESSON = "exponential-families"
@@ -33,10 +33,14 @@ def test_the_statistics_change_by_the_inverse_transpose():
     assert "do not change as" in feedback(f"{LESSON}/new-statistics", "s1 - 2 s2; s2")
 
 
-def test_the_choice_and_the_order():
+def test_which_parameters():
     assert right(f"{LESSON}/which-parameters", "b c e")
-    listed, starts = ask(f"{LESSON}/argument").listed, ["Add the density", "Add that", "Divide", "Cancel", "Recognise"]
-    assert right(f"{LESSON}/argument", " ".join(k for start in starts for k, step in listed if step.startswith(start)))
+
+
+def test_two_waits_from_the_density_of_their_sum():
+    joint = "(5 - psi) exp(-(5 - psi) u) 5 exp(-5 (v - u))"  # at λ = 5, which must cancel
+    total = "5 (5 - psi) / psi * (exp(-(5 - psi) v) - exp(-5 v))"
+    assert right(f"{LESSON}/two-waits", f"({joint}) / ({total})")
 
 
 def test_the_ships():
