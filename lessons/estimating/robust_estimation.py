@@ -55,6 +55,7 @@ def copper() -> Plot:
         [Points(np.arange(1, COPPER.size + 1), COPPER), HLine(COPPER.mean(), "mean")],
         x="determination",
         y="copper (ppm)",
+        y_log=True,
         caption="One value is 28.95 and one is 5.28. The other 22 lie between 2.2 and 3.77.",
     )
 
@@ -182,11 +183,11 @@ def efficiency() -> Blanks:
 
 @experiment(
     "contamination",
-    Real("share", "the percentage of careless readings", label="ε (%)", default=0, low=0, high=15, step=1),
+    Real("share", "the percentage of careless readings", label="ε (%)", default=0, low=0, high=10, step=0.5),
     clipping(low=0.1),
 )
 def contamination(share: float, k: float) -> Report:
-    shares = np.append(np.linspace(0, 15, 151), share)
+    shares = np.append(np.linspace(0, 10, 101), share)
     mixture = np.column_stack([1 - shares / 100, shares / 100])
     slope, square = (mixture @ np.array([clipped_moments(k), clipped_moments(k, 3)])).T
     mean, huber = mixture @ [1, 9], square / slope**2
@@ -220,7 +221,7 @@ def worst_case() -> Formula:
 
     n var → {(1 − ε)Q + εk²}/{(1 − ε)P}².
 
-With k = 1.345 and ε = 0.1 this is 1.50, however wild the wild values are. The mean's 1 − ε + εc² has no limit.""",
+With k = 1.345 and ε = 0.1 this is 1.50: a ceiling, however large c is. The mean's 1 − ε + εc² has no limit.""",
     )
 
 
