@@ -6,9 +6,9 @@ The peer is told where the mass lies, and has its log density written out in pla
 import math
 
 import numpy as np
-from benchmarks.harness import Row, best_time
 from scipy import integrate, optimize
 
+from benchmarks.harness import Row, best_time
 from tui_infer import calculate
 from tui_infer.core.distributions import Cauchy, Gamma, Normal
 from tui_infer.core.likelihood import family

@@ -181,12 +181,25 @@ def test_a_prior_that_only_just_falls_away_is_proper():
         (family("weibull"), np.resize(Y, 200), "flat"),  # in the scale, wherever the shape is below 1/n
         (family("negative-binomial"), np.resize([0, 1, 5, 90, 2], 500), "flat"),
         (typed("-(y-a-b)^2/2", Y, a=0, b=1), Y, "flat"),
+        (typed("y*a - log(1+exp(a))", [1, 1], a=0), [1, 1], "flat"),  # level until the formula overflows
         (typed("-log(sqrt(9+(y-m)^2)) - log(log(9+(y-m)^2))", [1], m=0), [1], "flat"),  # as log log θ
     ],
 )
 def test_an_improper_posterior_is_refused(model, y, prior):
     with pytest.raises(ImproperError):
         posterior(model, y, prior)
+
+
+def test_a_tail_goes_on_where_a_typed_formula_overflows():
+    found = posterior(typed("y*a - log(1+exp(a))", [1], a=0), [1], Cauchy(0, 2.5))
+    assert found.marginals["a"].quantile(0.9999) == pytest.approx(stats.cauchy.isf(0.00005, 0, 2.5), rel=1e-4)
+    assert found.marginals["a"].mean == math.inf
+
+
+@pytest.mark.parametrize("prior", [Cauchy(0, 1), Normal(0, 1000), Uniform(-1000, 1000)])
+@pytest.mark.parametrize("logpdf", ["y*a - log(1+exp(a))", "y*log(1/(1+exp(-a))) + (1-y)*log(1 - 1/(1+exp(-a)))"])
+def test_a_symmetric_prior_for_a_logit_gives_even_odds(logpdf, prior):
+    assert posterior(typed(logpdf, [1], a=0), [1], prior).log_marginal == pytest.approx(math.log(0.5))
 
 
 def test_data_that_the_prior_rules_out():

@@ -64,7 +64,7 @@ def _conflicts(found: Posterior, name: str, likely: Range) -> bool:
     above = factor.law.sf(likely[0]) - factor.law.sf(float(factor.support[1]))
     if min(below, above) > factor.kept * (1 - CONFLICT_LEVEL) / 2:
         return False
-    points = np.array([max(factor.landmarks[2], 1e-300) if factor.support[0] == 0 else factor.landmarks[2], 0.0])
-    points[1] = likely[1] if below < above else likely[0]
+    median = factor.landmarks[2] or 1e-300  # it may have underflowed
+    points = np.array([median, likely[1] if below < above else likely[0]])
     centre, nearest = factor.log_density(points) + Axis(*factor.support, points, 1).log_slope(points)
     return not nearest > centre - _LOW_GROUND

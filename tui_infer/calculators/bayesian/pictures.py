@@ -41,7 +41,7 @@ def three_curves(found: Posterior, name: str, level: float, likely: Range, null:
 
 
 def joint_contours(found: Posterior) -> Plot:
-    (first, across), (second, up) = ((name, _grid(*each.interval(0.995))) for name, each in found.marginals.items())
+    (first, across), (second, up) = ((name, _grid(*each.interval(0.999))) for name, each in found.marginals.items())
     theta, weights = found.atoms
     heights = found.log_density(**{first: theta[0], second: theta[1]})
     order = np.argsort(-heights)

@@ -89,7 +89,7 @@ def _report(
     usual = {name: likelihood_set(found.fit, name, CONFLICT_LEVEL) for name in names}
     sets = usual if level == CONFLICT_LEVEL else {name: likelihood_set(found.fit, name, level) for name in names}
     rows = {name: _parameter(marginal, level) for name, marginal in found.marginals.items()}
-    tables: dict[str, Table] = {"parameters": rows, "likelihood": {}}
+    tables: dict[str, Table] = {"parameters": rows}
     tables["likelihood"] = {
         name: dict(
             zip(("estimate", "lower", "upper"), (float(found.fit.estimate[name]), *span(sets[name])), strict=True)
@@ -132,7 +132,7 @@ def _prediction(ahead: Predictive, at: float | None, level: float, typed: bool) 
 
 
 def _summary(rows: Table, values: Record, level: float) -> str:
-    first, *second = (f"{name} lies from {interval(row['lower'], row['upper'])}" for name, row in rows.items())
+    first, *second = (f"{name} is in the range {interval(row['lower'], row['upper'])}" for name, row in rows.items())
     rest = "".join(f", and the same that {each}" for each in second)
     data = plural(values["n"], "observation")
     return f"Given the prior and {data}, the probability is {percent(level)} that {first}{rest}."

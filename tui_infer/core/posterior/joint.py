@@ -8,10 +8,11 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.likelihood import Fit, maximise
-from tui_infer.core.likelihood.model import landmarks
+from tui_infer.core.likelihood.model import REAL, landmarks
 from tui_infer.core.posterior.axis import Axis
 from tui_infer.core.posterior.grouping import stand_ins
 from tui_infer.core.posterior.marginal import Marginal
+from tui_infer.core.posterior.overflow import horizon
 from tui_infer.core.posterior.priors import Prior
 from tui_infer.core.posterior.quadrature import Effort, Integrals, integrate
 from tui_infer.core.posterior.refusals import ImpossibleError, ImproperError
@@ -96,7 +97,13 @@ class Posterior:
     def _integrate(self, pointers: Mapping[str, list[float]]) -> None:
         names = list(enumerate(self.model.names))
         self._axes = [self._axes_of(j, pointers.get(name, [])) for j, name in names]
+        self._horizons = [REAL] * len(names)
+        self._usual: dict[int, float] = {}  # the width of the inner peak
         self._integrals = [self._outer(j) for j, _ in names]
+        if self.model.regular and not self.model.stable:
+            self._horizons = [horizon(self._integrals[j], partial(self._log_without_prior, j)) for j, _ in names]
+            if set(self._horizons) != {REAL}:
+                self._integrals = [self._outer(j) for j, _ in names]
         self.marginals = {name: Marginal(partial(self._log_margin, j), self._integrals[j]) for j, name in names}
 
     def _axes_of(self, j: int, pointers: list[float]) -> tuple[Axis, Axis]:
@@ -129,9 +136,8 @@ class Posterior:
         return float(lost.mean()), float(np.ptp(lost))
 
     def _log_joint(self, theta: list[Array]) -> Array:
-        return np.asarray(
-            self.likelihood.log(**dict(zip(self.model.names, theta, strict=True))) + self.prior.log_density(theta)
-        )
+        held = {name: np.clip(x, *ends) for name, x, ends in zip(self.model.names, theta, self._horizons, strict=True)}
+        return np.asarray(self.likelihood.log(**held) + self.prior.log_density(theta))
 
     def _outer(self, j: int) -> Integrals:
         axis, effort = self._axes[j][0], _ALONE if len(self._axes) == 1 else _NESTED
@@ -160,14 +166,18 @@ class Posterior:
         inner = self._inner(j, held)
         # At a single value it may be a pole, which can have a finite integral.
         self._refuse_divergence(1 - j, inner, [tail.rises.sum() > 1 for tail in inner.tails])
-        peak = inner.peaks[:, 0]
-        usual = self.fit.se[self.model.names[1 - j]] / np.exp(inner.axis.log_slope(self.fit.theta[1 - j]))
-        blurred = inner.width < np.fmin(_FINEST * inner.axis.grain(peak), usual / 1000)
+        if j not in self._usual:  # from the first scan, which takes in the landmarks
+            marked = np.isin(held, self._axes[j][0].value(self._axes[j][0].marks))
+            self._usual[j] = inner.width[np.where(marked, np.fmax(inner.log_total, -1e308), -np.inf).argmax()]
+        blurred = inner.width < np.fmin(_FINEST * inner.axis.grain(inner.peaks[:, 0]), self._usual[j] / 1000)
         lower, upper = inner.tails
         doubtful = blurred | lower.diverges | upper.diverges | (np.isnan(lower.height) & np.isnan(upper.height))
         return np.where(doubtful, np.nan, inner.log_total)[back].reshape(theta.shape)
 
-    def _refuse_divergence(self, j: int, integral: Integrals, diverges: list[bool]) -> None:
+    def _log_without_prior(self, j: int, theta: Array) -> Array:
+        return self._log_margin(j, theta) - self.prior.factors[j].log_density(theta)
+
+    def _refuse_divergence(self, j: int, integral: Integrals, diverges: list[np.bool]) -> None:
         for bound, it_does in zip((integral.axis.low, integral.axis.high), diverges, strict=True):
             if it_does:
                 end = f"{bound:g}".replace("inf", "∞").replace("-", "−", bound < 0)

@@ -1,6 +1,7 @@
 """The distribution of the next observation: the model's, averaged over the posterior."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ class Predictive:
     def __init__(self, posterior: Posterior) -> None:
         self._model = posterior.model
         self._theta, self._weights = posterior.atoms
-        self._centre = [np.float64(each.median) for each in posterior.marginals.values()]
+        self._centre = [np.asarray(each.median) for each in posterior.marginals.values()]
         self._law = self._model.law(self._theta)
 
     @np.errstate(all="ignore")
@@ -36,14 +37,12 @@ class Predictive:
         start = float(typical.quantile(p))
         if self._model.discrete:
             return self._least_count(p, start)
-        positive = self._model.regular and typical.support()[0] == 0
-        forward, back = (np.log, np.exp) if positive else (np.float64, np.float64)
-        at, near = np.nan_to_num(
-            forward(np.array([start, typical.quantile(0.25 + p / 2 + 0.1 * (abs(p - 0.5) < 0.2))]))
-        )
-        at, step = (np.clip(at, -700, 700), min(abs(at - near), 1)) if positive else (at, abs(at - near))
-        step = math.copysign(step / 2 or 1.0, p - self.cdf(float(back(at))))
-        return float(back(walk_to_root(lambda x: self.cdf(float(back(x))) - p, at, step, tolerance=1e-7 * abs(step))))
+        spread = float(typical.quantile(0.75) - typical.quantile(0.25))
+        if not (self._model.regular and typical.support()[0] == 0):
+            return _crossing(lambda y: self.cdf(y) - p, start, spread or 1.0)
+        start = min(max(start, 1e-300), 1e300)  # a positive variable is sought in logs
+        step = min(spread / start, 1) or 1.0
+        return float(np.exp(_crossing(lambda log: self.cdf(float(np.exp(log))) - p, math.log(start), step)))
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
@@ -58,3 +57,7 @@ class Predictive:
         while below < (middle := np.floor(below / 2 + above / 2)) < above:
             below, above = (below, middle) if self.cdf(float(middle)) >= p else (middle, above)
         return float(above) + 0.0  # never −0
+
+
+def _crossing(rising: Callable[[float], float], start: float, spread: float) -> float:
+    return walk_to_root(rising, start, math.copysign(spread / 2, -rising(start)), tolerance=1e-7 * spread)

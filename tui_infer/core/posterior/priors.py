@@ -19,7 +19,7 @@ Choice = Distribution | Literal["flat", "jeffreys"]
 
 _SHARES = np.array([0.001, 0.16, 0.5, 0.84, 0.999])
 _LARGEST_SHAPE = 1e10  # beyond it the terms of an information cancel
-_SINGULAR = 1e-9  # a determinant so far below its terms has lost its digits
+_SINGULAR = 1e-11  # a determinant so far below its terms has lost its digits
 
 
 @dataclass(frozen=True)
