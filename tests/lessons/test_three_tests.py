@@ -1,0 +1,85 @@
+import re
+from math import log, sqrt
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+from statsmodels.stats.proportion import proportion_confint
+
+from support.lessons import assert_says, feedback, numbers_in, right, shows
+
+CUT = stats.chi2.isf(0.05, 1)
+
+
+def ratio(y, n, theta):
+    return 2 * (stats.binom.logpmf(y, n, y / n) - stats.binom.logpmf(y, n, theta))
+
+
+def test_three_of_twenty():
+    assert ratio(3, 20, 0.5) == pytest.approx(10.817524)
+    assert right("three-tests/three-of-twenty", "9.8; 19.215686; 9.8; 10.817524")
+    assert "factor 2" in feedback("three-tests/three-of-twenty", "9.8; 19.2; 9.8; 5.41")
+    assert "at θ̂" in feedback("three-tests/three-of-twenty", "19.2; 19.2; 9.8; 10.8")
+
+
+def test_the_logit_scale():
+    assert right("three-tests/logit-scale", "5; 15.0442")
+    assert "does not carry over" in feedback("three-tests/logit-scale", "5; 9.8")
+    assert "follows from" in feedback("three-tests/logit-scale", "80; 80 log(3/17)^2")
+
+
+def test_the_score_statistic():
+    assert right("three-tests/score-statistic", "(ybar - 1/rho0)^2 / (1/(n rho0^2))")  # ȳ, standardised
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_seeded_exercises(seed):
+    z = stats.norm.ppf((1 + numbers_in("three-tests/cut-off", seed)[-1]) / 2)
+    assert right("three-tests/cut-off", stats.norm.pdf(z) / stats.norm.pdf(0), seed)
+    assert "factor 2" in feedback("three-tests/cut-off", np.exp(-z * z), seed)
+    y = numbers_in("three-tests/score-interval", seed)[0]
+    ends = [optimize.brentq(lambda mu: (y / mu - 1) ** 2 * mu - CUT, y, far) for far in (0.1, 99)]
+    assert right("three-tests/score-interval", "({}, {})".format(*ends), seed)
+
+
+def test_the_task():
+    for y, n in [(2, 10), (1, 7), (3, 20), (5, 10), (7, 10), (4, 14)]:
+        wald, score = (proportion_confint(y, n, method=method) for method in ("normal", "wilson"))
+        wanted = score[0] < 0.5 < score[1] and not wald[0] < 0.5 < wald[1]
+        assert right("three-tests/disagree", f"{y} {n}") == wanted
+
+
+def test_the_births():
+    gap, at_null, at_estimate = 7 / 12 - 0.3, 12 / 0.21, 12**3 / 35
+    w = [stats.chisquare([7, 5], [3.6, 8.4]).statistic, ratio(7, 12, 0.3), gap**2 * at_estimate]
+    assert_says("three-tests", "θ₀ = «0.283», i(0.3) = «57.1» and ĵ = «49.4»", gap, at_null, at_estimate)
+    assert_says("three-tests", "W_E = «4.59» and Ŵ = «3.96»", gap**2 * at_null, w[2])
+    assert_says("three-tests", "= «16.2», which gives W_U = «4.59»", gap * at_null, w[0])
+    assert_says("three-tests", "log(0.417/0.7)} = «4.12»", w[1])
+    assert_says("three-tests", "«0.032» from W_E and W_U, «0.042» from W_L and «0.046» from", *stats.chi2.sf(w, 1))
+    ends = [optimize.brentq(lambda theta: ratio(7, 12, theta) - CUT, 7 / 12, far) for far in (0.01, 0.99)]
+    assert_says("three-tests", "it gives «0.31» to «0.83»", *ends)
+    assert_says("three-tests", "exp(−1.96²/2) = «0.1465»", np.exp(-CUT / 2))
+
+
+def test_only_wald_changes_with_the_scale():
+    on_logit = log(3 / 17) ** 2 / (1 / 3 + 1 / 17)
+    assert_says("three-tests", "from «19.2» to «7.67»", 0.35**2 * 20 / 0.1275, on_logit)
+    natural, logit = (shows("three-tests/one-curve", scale=scale) for scale in ("natural", "logit"))
+    assert "Wald 19.22" in natural
+    assert f"Wald {on_logit:.3f}" in logit
+    rows = "score 9.8 .*? likelihood 10.82 [0-9. to]+"
+    assert re.search(rows, natural)[0] == re.search(rows, logit)[0]
+
+
+def test_coverage():
+    y, theta = np.arange(21)[:, None], np.append(np.linspace(0.001, 0.499, 250), 0.1)
+    chance = stats.binom.pmf(y, 20, theta)
+    wald = (chance * (abs(y / 20 - theta) <= sqrt(CUT) * np.sqrt(y * (20 - y) / 20**3))).sum(axis=0)
+    likelihood = (chance * (ratio(y, 20, theta) <= CUT)).sum(axis=0)
+    assert likelihood[-1] < wald[-1]
+    assert_says("three-tests", "covers «87.6»%", 100 * wald[-1])
+    assert_says("three-tests", "It covers «86.7»%", 100 * likelihood[-1])
+    assert_says("three-tests", "probability «0.12», and its interval stops at «0.092»", 0.9**20, -np.expm1(-CUT / 40))
+    assert_says("three-tests", "averages «85»%", 100 * wald[:-1].mean())
+    assert re.search("Wald 87.6%, score .*?, likelihood 86.7%", shows("three-tests/coverage"))
