@@ -1,0 +1,262 @@
+"""Orthogonal parameters, and Cox and Reid's adjustment of the profile likelihood."""
+
+from functools import cache
+
+import numpy as np
+from scipy.special import digamma, gammaln
+
+from tui_infer.core.likelihood import (
+    POSITIVE,
+    Fit,
+    Reparameterised,
+    cox_reid,
+    cox_reid_estimate,
+    cut_off,
+    family,
+    likelihood_set,
+    maximise,
+    span,
+)
+from tui_infer.core.roots import walk_to_root
+from tui_infer.course.kit import (
+    Array,
+    Blanks,
+    Carry,
+    Choice,
+    Contours,
+    Curve,
+    Formula,
+    Generator,
+    Mark,
+    Number,
+    Numbers,
+    Option,
+    Plot,
+    Report,
+    Select,
+    Trap,
+    UserError,
+    dataset,
+    exercise,
+    experiment,
+    interval,
+    number,
+)
+
+HOURS = dataset("aircondit").numbers("hours")
+GAMMA = {
+    "rate": family("gamma"),
+    "mean": Reparameterised(
+        family("gamma"),
+        {"shape": POSITIVE, "mean": POSITIVE},
+        old=lambda shape, mean: (shape, shape / mean),
+        new=lambda shape, rate: (shape, shape / rate),
+    ),
+}
+AXES = {"rate": np.linspace(0.0003, 0.02, 70), "mean": np.linspace(30, 340, 70)}
+
+
+@cache
+def gaps_fit(nuisance: str) -> tuple[Fit, tuple[float, float]]:
+    fit = maximise(GAMMA[nuisance], HOURS)
+    return fit, span(likelihood_set(fit, "shape"))
+
+
+@experiment("straighten", Select("nuisance", "the parameter beside the shape", options=tuple(GAMMA), default="rate"))
+def straighten(nuisance: str) -> Report:
+    (fit, limits), shape, other = gaps_fit(nuisance), np.linspace(0.15, 1.7, 70), AXES[nuisance]
+    fall = fit.likelihood.log(**{"shape": shape, nuisance: other[:, None]}) - fit.loglik
+    crest = fit.given(shape=shape).estimate[nuisance]
+    marks: list[Mark] = [
+        Contours(shape, other, fall, [-cut_off(0.95, 2) / 2, -cut_off(0.5, 2) / 2], "50% and 95% regions"),
+        Curve(shape, crest, f"best {nuisance}"),
+    ]
+    correlation = round(float(fit.covariance[0, 1] / (fit.se["shape"] * fit.se[nuisance])), 2)
+    caption = f"Across the plot the best {nuisance} goes from {number(crest[0], 3)} to {number(crest[-1], 3)}."
+    return Report(
+        f"Correlation {number(correlation)}. The 95% profile interval for α is {interval(*limits, 3)}.",
+        plots=lambda: [Plot(marks, x="shape α", y=nuisance, caption=caption)],
+    )
+
+
+@exercise("shear")
+def shear(rng: Generator) -> Blanks:
+    a, c, b = int(rng.choice([30, 35, 40])), int(rng.choice([5, 8, 20])), int(rng.choice([-12, -7, 6, 11]))
+    return Blanks(
+        f"A model has the constant information i_ψψ = {a}, i_ψλ = {number(b)} and i_λλ = {c}. Find c such that "
+        "τ = λ + cψ is orthogonal to ψ. Then give the ψψ entry of the information matrix for (ψ, τ).",
+        blanks={
+            "c": Number(
+                answer=b / c,
+                traps=[
+                    Trap(-b / c, "That is ∂λ/∂ψ. With τ fixed, λ = τ − cψ, so the sign turns."),
+                    Trap(b / a, "Divide by the information on the nuisance parameter, not that on ψ."),
+                ],
+            ),
+            "new entry": Number(
+                answer=a - b * b / c,
+                traps=[Trap(a, "The entry changes, though ψ does not: it is now τ that is held fixed, not λ.")],
+                carry=Carry(["c"], lambda slope: a - 2 * slope * b + slope**2 * c),
+            ),
+        },
+        hints=[
+            "Write λ = τ − cψ, and use i_ψλ + i_λλ ∂λ/∂ψ = 0.",
+            "The new score for ψ is U_ψ − cU_λ. Its variance is the new entry.",
+        ],
+        solution=f"Here ∂λ/∂ψ = −c, so c = {number(b)}/{c} = {number(b / c)}. The new score U_ψ − cU_λ has variance "
+        f"{a} − {b * b}/{c} = {number(a - b * b / c)}. That is the old adjusted information, 1/i^ψψ. Nothing is "
+        "gained: the price of not knowing λ has been paid in advance.",
+    )
+
+
+@exercise("solve")
+def solve() -> Formula:
+    return Formula(
+        "Two Poisson counts have means λ and ψλ, so i_ψλ = 1 and i_λλ = (1 + ψ)/λ. Find a parameter τ, in terms of ψ "
+        "and λ, that is orthogonal to ψ. Choose the one that equals λ when ψ = 1.",
+        answer="lambda (1 + psi) / 2",
+        symbols={"psi": (0.3, 4), "lambda": (1, 20)},
+        traps=[
+            Trap("lambda (1 + psi)", "That is orthogonal, and so is any function of it. Scale it to be λ at ψ = 1."),
+            Trap("2 lambda / (1 + psi)", "Check the sign in the equation, and that you solved for τ, not for λ."),
+            Trap("lambda sqrt(psi)", "That is the geometric mean of the two means. It is orthogonal only at ψ = 1."),
+        ],
+        hints=[
+            "With τ fixed, i_ψλ + i_λλ ∂λ/∂ψ = 0. Separate the variables.",
+            "dλ/λ = −dψ/(1 + ψ). The constant of integration is a function of τ.",
+        ],
+        solution="The equation is dλ/λ = −dψ/(1 + ψ), so λ(1 + ψ) is constant when τ is. To match λ at ψ = 1, take "
+        "τ = λ(1 + ψ)/2, the average of the two means. The total count tells us the general level, and the way it "
+        "splits tells us the ratio.",
+    )
+
+
+@exercise("canonical")
+def canonical() -> Formula:
+    return Formula(
+        "One observation from N(μ, σ²) has canonical parameters φ₁ = −1/(2σ²) and φ₂ = μ/σ², with "
+        "k(φ) = −φ₂²/(4φ₁) − ½ log(−2φ₁). Find the off-diagonal entry of the information matrix for (φ₁, φ₂), and "
+        "write it in terms of μ and σ.",
+        answer="2 mu sigma^2",
+        symbols={"mu": (-3, 3), "sigma": (0.5, 3)},
+        traps=[
+            Trap("0", "It is μ that is orthogonal to σ². The canonical parameter μ/σ² is another matter."),
+            Trap("-2 mu sigma^2", "k enters l with a minus sign, so the information is plus its second derivative."),
+            Trap("mu", "That is ∂k/∂φ₂, the mean of Y. Differentiate again, in φ₁."),
+        ],
+        hints=["The information is the matrix of second derivatives of k.", "∂k/∂φ₂ = −φ₂/(2φ₁)."],
+        solution="∂k/∂φ₂ = −φ₂/(2φ₁), and its derivative in φ₁ is φ₂/(2φ₁²) = 2μσ². This is cov(Y², Y). So two "
+        "canonical parameters are not orthogonal in general: one of them must be traded for a mean.",
+    )
+
+
+@exercise("mixed")
+def mixed() -> Choice:
+    return Choice(
+        "Y₀ and Y₁ are independent binomials, with n₀ and n₁ trials and chances π₀ and π₁. Their log odds are λ and "
+        "λ + ψ, so l = ψy₁ + λ(y₀ + y₁) − k(ψ, λ). Which parameter is always orthogonal to ψ?",
+        options=[
+            Option("The baseline log odds, λ", "That is canonical too, and i_ψλ = var(Y₁), which is not zero."),
+            Option(
+                "The expected total, n₀π₀ + n₁π₁",
+                "It is the mean of the statistic that goes with λ. Its estimate is y₀ + y₁, whatever ψ is.",
+                right=True,
+            ),
+            Option(
+                "The average log odds, λ + ψ/2",
+                "That is orthogonal only where the two counts happen to have the same variance.",
+            ),
+            Option("The expected count, n₁π₁", "That is the mean of ψ's own statistic. It is orthogonal to λ."),
+        ],
+        hints=["Keep ψ, and replace the other canonical parameter by the mean of its statistic."],
+        solution="λ multiplies y₀ + y₁, so the mixed parameterisation is ψ with E(Y₀ + Y₁). That total is also the "
+        "statistic on which we condition to remove λ from a 2 × 2 table.",
+    )
+
+
+@exercise("adjusted-variance")
+def adjusted_variance() -> Formula:
+    return Formula(
+        "A normal linear model has n observations, q coefficients β and variance v. With S the residual sum of "
+        "squares, l_P(v) = −(n/2) log v − S/(2v). The coefficients are orthogonal to v, and their information is the q "
+        "× q matrix zᵀz/v, where z is fixed. Find the v that maximises Cox and Reid's adjusted profile.",
+        answer="S / (n - q)",
+        symbols={"S": (1, 50), "n": (12, 40), "q": (2, 8)},
+        traps=[
+            Trap("S / n", "That maximises the profile itself. Subtract ½ log det j_ββ first."),
+            Trap("S / (n - 1)", "Dividing a q × q matrix by v divides its determinant by v to the power q."),
+            Trap("S / (n + q)", "Check the sign. The determinant falls as v grows, and its log is subtracted."),
+            Trap("S / (n - 2q)", "The adjustment is half the log determinant."),
+        ],
+        hints=["How does det(zᵀz/v) depend on v?", "The adjustment adds (q/2) log v, and a constant."],
+        solution="""The determinant is det(zᵀz)/v^q. So, up to a constant,
+
+    l_CR(v) = −{(n − q)/2} log v − S/(2v),
+
+which is greatest at S/(n − q). The usual unbiased estimate appears unasked, with a degree of freedom given up for each
+coefficient.""",
+    )
+
+
+def conditional(y: Array, shape: Array) -> Array:
+    """The log likelihood for a gamma shape given Σy: the shares y/Σy are Dirichlet."""
+    return np.asarray(gammaln(y.size * shape) - y.size * gammaln(shape) + shape * np.log(y / y.sum()).sum())
+
+
+def conditional_estimate(y: Array, mle: float) -> float:
+    log_shares = np.log(y / y.sum()).mean()
+    return walk_to_root(lambda shape: digamma(y.size * shape) - digamma(shape) + log_shares, mle, -mle / 4, bound=0)
+
+
+@experiment(
+    "adjust",
+    Numbers("y", "positive numbers", default="1 2 3 5 9", low=1e-6, high=1e9, at_least=2),
+    Select("nuisance", "the parameter beside the shape", options=("mean", "rate"), default="mean"),
+)
+def adjust(y: Array, nuisance: str) -> Report:
+    if y.std() < y.mean() / 1000:
+        raise UserError("the values are all but equal, so the shape is huge. Give some that differ more.", "y")
+    fit = maximise(GAMMA[nuisance], y)
+    mle = float(fit.estimate["shape"])
+    shape = mle * np.linspace(0.05, 3.2, 150)
+    curves = {
+        "conditional": conditional(y, shape),
+        "Cox–Reid": cox_reid(fit, "shape", shape),
+        "profile": fit.given(shape=shape).loglik,
+    }
+    marks: list[Mark] = [Curve(shape, height - height.max(), label) for label, height in curves.items()]
+    adjusted, exact = cox_reid_estimate(fit, "shape"), conditional_estimate(y, mle)
+    caption = f"The adjustment moves the peak {'towards' if adjusted < mle else 'away from'} the conditional one."
+    return Report(
+        f"The peaks: profile {number(mle)}, Cox–Reid {number(adjusted)}, conditional {number(exact)}.",
+        plots=lambda: [Plot(marks, x="shape α", y="log likelihood", y_range=(-2, 0), caption=caption)],
+    )
+
+
+@exercise("large-shape")
+def large_shape(rng: Generator) -> Blanks:
+    n, gap = int(rng.choice([4, 5, 6, 8])), float(rng.choice([0.01, 0.02, 0.025, 0.04]))
+    mle = 1 / (2 * gap)
+    return Blanks(
+        f"For a large gamma shape α, the profile is close to (n/2) log α − nDα, where D is log ȳ less the mean of the "
+        f"log yᵢ. The observed information on the mean is nα/ȳ². Use this approximation, with n = {n} and D = {gap}, "
+        "to find the MLE of α and Cox and Reid's estimate.",
+        blanks={
+            "MLE": Number(answer=mle),
+            "adjusted": Number(
+                answer=mle * (n - 1) / n,
+                traps=[
+                    Trap(mle * (n + 1) / n, "That adds ½ log α, as the rate would. With the mean it is subtracted."),
+                    Trap(mle * (n - 2) / n, "The adjustment is half the log of the information."),
+                ],
+                carry=Carry(["MLE"], lambda own: own * (n - 1) / n),
+            ),
+        },
+        hints=[
+            "Set the derivative to zero, before and after adjusting.",
+            "The adjustment is −½ log α, and a constant.",
+        ],
+        solution=f"n/(2α) = nD gives α̂ = 1/(2D) = {number(mle)}. The adjustment turns n/2 into (n − 1)/2, which gives "
+        f"{number(mle)} × {n - 1}/{n} = {number(mle * (n - 1) / n)}. Since 1/α is the squared coefficient of "
+        "variation, this is the divisor n − 1 once more.",
+    )
