@@ -78,3 +78,9 @@ def test_any_values_can_be_drawn_and_told(pairs, columns, log, ascii):
     assert len(lines) == 12
     assert max(map(line_width, lines)) <= columns + 20
     assert "nan" not in plain_text([*lines, *describe(plot, Paper())])
+
+
+@pytest.mark.parametrize("x", [0.5, 0.52])
+def test_an_upright_dotted_curve_is_drawn_in_either_column(x):
+    drawn = rows(Curve([0, 1], [0, 0]), Curve([x, x], [0, 1], "upright"), x_range=(0, 1))
+    assert sum("." in row[6:] for row in drawn[1:-3]) >= 4

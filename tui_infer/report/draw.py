@@ -158,7 +158,8 @@ def _stroke(mark: Mark, segments: Array, pen: _Pen, columns: int, rows: int) -> 
     size = np.array([[columns * across], [rows * down]])
     dots = _dots(_clipped(segments), size)
     if isinstance(mark, Curve | Contours) and pen.marker not in _SOLID:
-        dots = dots[:, (dots[0] + _SERIES.index(pen.style)) % 2 == 0]  # dotted, so that a curve beneath shows through
+        along = dots[0] if np.unique(dots[0]).size > 1 else dots[1]
+        dots = dots[:, (along + _SERIES.index(pen.style)) % 2 == 0]  # dotted, so that a curve beneath shows through
     _scatter(dots / (size - 1), pen.marker, pen.style)
     if isinstance(mark, Intervals):
         along = int(mark.vertical)
