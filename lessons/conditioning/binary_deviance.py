@@ -42,7 +42,7 @@ from tui_infer.course.kit import (
 
 WEIGHT, LOW = (dataset("birth_weight").numbers(name) for name in ("lwt", "low"))
 TRIALS = Whole(
-    "trials", "the trials at each x", label="trials at each x", default=1, low=1, high=100, stops=(1, 2, 5, 20, 100)
+    "trials", "1 for binary responses", label="trials at each x", default=1, low=1, high=100, stops=(1, 2, 5, 20, 100)
 )
 X = np.linspace(-2, 2, 40)
 WRONG_TRUTHS = {"a wave": X + 2.5 * np.sin(4 * X), "a step": 1.5 * np.sign(X) + 1.5}
@@ -151,7 +151,7 @@ def without_responses(rng: Generator) -> Number:
     deviance = -2 * each * (2 * term + log(0.5))
     return Number(
         f"The model logit π = βx is fitted to {3 * each} ungrouped binary responses, {each} at each of x = −1, 0 and "
-        f"1. The responses are lost, but β̂ = log({ones}/{10 - ones}). Find the deviance.",
+        f"1. The responses are lost, but β̂ = logit {p}. Find the deviance.",
         answer=deviance,
         traps=[
             Trap(deviance / 2, "That is −l(β̂). The deviance is twice that."),
@@ -176,7 +176,7 @@ def twin() -> Task:
 
     def judge(y: Array) -> str | None:
         if y.size != x.size or not np.isin(y, (0, 1)).all():
-            return "Give eight responses, each 0 or 1."
+            return "Give eight responses, each 0 or 1, with spaces between them."
         if (y == seen).all():
             return "Those are the original responses. Find others."
         if (y.sum(), x @ y) != (seen.sum(), x @ seen):

@@ -1,6 +1,6 @@
 """Binary matched pairs: the conditional binomial, and why a parameter for every pair doubles the estimate."""
 
-from math import comb, log
+from math import comb, erfc, log, sqrt
 
 import numpy as np
 from scipy.special import expit, logit
@@ -61,6 +61,7 @@ def fifty_pairs() -> Blanks:
                 traps=[
                     Trap(test.greater, "That is one tail. A split of 5 to 15 would be as extreme."),
                     Trap(unpaired.two_sided, independent),
+                    Trap(erfc(sqrt(5 / 2)), "That is the normal approximation, from Z = 10/√20. Use the binomial."),
                     Trap(2 * comb(20, 5) / 2**20, "That counts only splits of exactly 15 to 5. Add the more extreme."),
                 ],
             ),
@@ -88,7 +89,7 @@ def limits(rng: Generator) -> Interval:
         answer=tuple(np.exp(psi)),
         also=[(low / (1 - low), high / (1 - high))],
         traps=[
-            Trap(tuple(psi), "That is the interval for ψ. The odds ratio is e^ψ."),
+            Trap(tuple(logit([low, high])), "That is the interval for ψ. The odds ratio is e^ψ."),
             Trap(tuple(np.exp(-psi[::-1])), "That is control to patient."),
             Trap((low, high), "Those are limits for the chance that a mixed pair goes the patient's way."),
         ],
@@ -201,9 +202,8 @@ def same_margins() -> Task:
 @exercise("more-unmixed")
 def more_unmixed() -> Choice:
     return Choice(
-        "A matched study has 100 pairs, of which 30 are mixed, and these split 20 to 10. A mislaid "
-        "file turns up with 900 more pairs, in all of "
-        "which both members said no. Which of these changes?",
+        "A matched study has 100 pairs, of which 30 are mixed, and these split 20 to 10. A mislaid file turns up with "
+        "900 more pairs, in all of which both members said no. Which of these changes?",
         options=[
             Option("The conditional estimate of the odds ratio.", "It is b/c, and neither count has moved."),
             Option(

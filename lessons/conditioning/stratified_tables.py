@@ -52,8 +52,8 @@ def odds_ratio(cells: Array) -> Array:
     "by-department",
     Whole(
         "moved",
-        "of the women, in their choice of department",
-        label="% who apply as men did",
+        "in their choice of department",
+        label="% of women who apply as men did",
         default=0,
         low=0,
         high=100,
@@ -128,7 +128,7 @@ def convolve() -> Number:
             "S = 3 needs A₁ = 2 and A₂ = 1. Each has chance C(n₁, a) C(n₂, t − a)/C(n, t), from its own table.",
         ],
         solution="A₁ is 0, 1 or 2 with chances 1/6, 4/6 and 1/6. In the second table the first row is one subject of "
-        "four, and two of the four say yes, so A₂ is 0 or 1 with equal chances. Then S is 0, 1, 2 or 3 with chances "
+        "four, and the first column holds two, so A₂ is 0 or 1 with equal chances. Then S is 0, 1, 2 or 3 with chances "
         "1/12, 5/12, 5/12 and 1/12, and p = 1/12. Pooling would give 1/14, from a law that needs the strata to be "
         "alike.",
     )
@@ -160,6 +160,7 @@ def statistic(rng: Generator) -> Blanks:
                 traps=[
                     Trap(z**2, "That is Z², the χ² form. Give Z itself."),
                     Trap(z / sqrt(law.variance), "Divide by the square root of the variance."),
+                    Trap(z - 0.5 / sqrt(law.variance), "That has the continuity correction. Leave out the ½."),
                 ],
                 carry=Carry(["mean", "variance"], lambda mean, variance: (total - mean) / sqrt(variance)),
             ),
@@ -225,8 +226,8 @@ It is the odds ratio, however small the table is and whatever its baseline.""",
 
 @exercise("common-ratio")
 def common_ratio(rng: Generator) -> Number:
-    failed, new, old = int(rng.integers(1, 3)), int(rng.integers(24, 33)), int(rng.integers(2, 5))
-    tables = np.array([[10 - failed, failed, 30, 10], [new, 80 - new, old, 20 - old]])
+    new, old = int(rng.integers(24, 33)), int(rng.integers(2, 5))
+    tables = np.array([[8, 2, 30, 10], [new, 80 - new, old, 20 - old]])
     a, b, c, d = tables.T
     up, down, pooled = a * d / (50, 100), b * c / (50, 100), odds_ratio(tables.sum(0))
     shown = ["({} {}; {} {})".format(*table) for table in tables]
@@ -237,6 +238,7 @@ def common_ratio(rng: Generator) -> Number:
         traps=[
             Trap(pooled, "That pools the hospitals. The new treatment was used mostly where cures are rare."),
             Trap(down.sum() / up.sum(), "That is old against new. The products ad go on top."),
+            Trap(a @ d / (b @ c), "Divide each product by its own hospital's number of patients before you add."),
         ],
         hints=[
             "Work out ad/n and bc/n within each hospital, where n is its number of patients.",

@@ -93,7 +93,7 @@ def tea() -> Number:
     return Number(
         "In Fisher's tea-tasting design, four of eight cups have the milk poured first, and the taster must pick four. "
         "Suppose that she picks three rightly, so the table is (3 1; 1 3). Give the one-sided exact p-value for "
-        "ψ = 0, against ψ > 0. You can type `choose(n, k)`.",
+        "ψ = 0, against ψ > 0. Type C(n, k) as `choose(n, k)`.",
         answer=test.greater,
         traps=[
             Trap(16 / 70, "That is the chance of exactly three. Add the more extreme table."),
@@ -113,10 +113,10 @@ def tea() -> Number:
 
 @experiment(
     "tilted-table",
-    Grid("table", "the counts, as 'a b; c d'", default="3 1; 1 3", low=0, high=500, whole=True),
     Real("psi", "the log odds ratio", label="ψ", default=0, low=-8, high=8, step=0.1),
+    Grid("table", "the counts, as 'a b; c d'", default="3 1; 1 3", low=0, high=500, whole=True),
 )
-def tilted_table(table: Array, psi: float) -> Report:
+def tilted_table(psi: float, table: Array) -> Report:
     if table.size != 4:
         raise UserError(f"give four counts, as '3 1; 1 3', not {table.size}.", "table")
     family = table_family(table)
@@ -183,8 +183,9 @@ def one_event(rng: Generator) -> Interval:
         answer=(lower, inf),
         traps=[
             Trap((second / first / 19, inf), "That leaves 5% in the tail. Each limit is allowed only 2.5%."),
-            Trap((second / first / 40, inf), "That sets the odds of A = 1 to 0.025. It is the probability that is."),
+            Trap((second / first / 40, inf), "That makes the odds of A = 1 equal to 0.025, not its probability."),
             Trap((np.log(lower), inf), "That is the interval for ψ. Exponentiate it."),
+            Trap((0, inf), "An empty cell ruins estimate ± 1.96 se, but the exact test still rejects small ratios."),
             Trap(
                 (lower, 39 * second / first),
                 "The upper limit needs pr(A ≤ 1) = 0.025, and that tail includes the observed value.",

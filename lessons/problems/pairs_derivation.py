@@ -141,7 +141,7 @@ def unmixed() -> Formula:
 def law() -> Formula:
     return Formula(
         f"{MODEL} Of m independent pairs, each with its own α, r are mixed. B counts the mixed pairs with Y₁ = 1. Give "
-        "pr(B = b), conditional on every pair's total. You can type `choose(n, k)`.",
+        "pr(B = b), conditional on every pair's total. Type C(n, k) as `choose(n, k)`.",
         answer="choose(r, b) exp(b psi) / (1 + exp(psi))^r",
         symbols={"b": (1, 6), "r": (7, 12), "m": (13, 30), **SYMBOLS},
         traps=[

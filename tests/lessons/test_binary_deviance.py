@@ -31,7 +31,8 @@ def test_a_constant_chance():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_responses_with_that_estimate_have_that_deviance(seed):
-    _, each, _, _, _, ones, zeros = map(int, numbers_in(f"{LESSON}/without-responses", seed))
+    _, each, _, _, _, chance = numbers_in(f"{LESSON}/without-responses", seed)
+    each, ones, zeros = int(each), round(10 * chance), round(10 * (1 - chance))
     for shift, middle in (0, 5), (-1, 10):
         y = np.concatenate([np.arange(each) < k * each // 10 for k in (zeros + shift, middle, ones + shift)])
         fit = logistic(y, np.repeat([-1.0, 0, 1], each))

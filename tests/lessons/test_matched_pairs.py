@@ -19,6 +19,7 @@ def test_fifty_pairs():
     unpaired = stats.fisher_exact([[35, 15], [25, 25]])
     said = feedback(f"{LESSON}/fifty-pairs", f"{log(unpaired.statistic)}; {unpaired.pvalue}")
     assert said.count("two independent samples") == 2
+    assert "normal approximation" in feedback(f"{LESSON}/fifty-pairs", f"log(3); {stats.chi2.sf(10**2 / 20, 1)}")
 
 
 def test_the_unconditional_estimate_is_that_of_a_parameter_for_each_pair():

@@ -54,6 +54,8 @@ def test_the_statistic(seed):
     mean, variance = np.sum([law.stats() for law in null_laws(tables)], axis=0)
     z = sqrt(stratified(tables).test_null_odds().statistic)
     assert right(f"{LESSON}/statistic", f"{mean}; {variance}; {z}", seed)
+    corrected = sqrt(stratified(tables).test_null_odds(correction=True).statistic)
+    assert "continuity" in feedback(f"{LESSON}/statistic", f"{mean}; {variance}; {corrected}", seed)
 
 
 @pytest.mark.parametrize("seed", range(20))
