@@ -72,6 +72,8 @@ class Names:
 
     def _one(self, name: str, called: bool) -> Meaning | None:
         loose = _loose(name)
+        if name == "C" and called and not self._free and not self.any_case(name):
+            return Meaning("function", "choose")
         declared, built_in = self.same_case(name), _BUILT_IN.get(loose)
         if not declared and not built_in:
             declared, built_in = self.any_case(name), _BUILT_IN_ANY_CASE.get(loose.lower())

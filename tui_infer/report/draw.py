@@ -19,7 +19,6 @@ from tui_infer.report.plot import Contours, Curve, Histogram, HLine, Intervals, 
 _SERIES: Sequence[Style] = ("series0", "series1", "series2", "series3", "series4")
 _COLOURS: Sequence[Style] = ("", "faint", *_SERIES)  # plotext's colour numbers are only a way to get these back
 _DOTS = {"braille": (2, 4), "hd": (2, 2)}  # across and down one cell
-_KEYS = {"braille": "⠒⠒", "hd": "██"}
 _SOLID = ("braille", "*")
 _CROWD = 150  # points; more than this are drawn small
 _RUN = re.compile(r"(?:\x1b\[38;5;(\d+)m)?([^\x1b]+)")
@@ -94,9 +93,10 @@ def _depth(mark: Mark, pen: _Pen) -> tuple[int, bool]:
 
 def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
     entries = [[Span(("^ " if paper.ascii else "↑ ") + paper.spell(plot.y), "faint")]] if plot.y else []
-    for pen, label in dict.fromkeys((pen, mark.label) for mark, pen in zip(plot.marks, pens, strict=True)):
+    keys = ((_key(mark, pen), pen, mark.label) for mark, pen in zip(plot.marks, pens, strict=True))
+    for key, pen, label in dict.fromkeys(keys):
         if label:
-            entries.append([Span(_KEYS.get(pen.marker, pen.marker), pen.style), Span(" " + paper.spell(label))])
+            entries.append([Span(key, pen.style), Span(" " + paper.spell(label))])
     lines: list[list[Span]] = []
     for entry in entries:
         if lines and line_width([*lines[-1], *entry]) + 3 <= paper.width:
@@ -104,6 +104,12 @@ def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
         else:
             lines.append(entry)
     return list(lines)
+
+
+def _key(mark: Mark, pen: _Pen) -> str:
+    if pen.marker == "braille":
+        return "⡇" if isinstance(mark, Spikes | Intervals) else "⠒⠒"
+    return "█" if pen.marker == "hd" else pen.marker
 
 
 def _axes(plot: Plot, strokes: Sequence[Array], rows: int) -> tuple[Axis, Axis]:
