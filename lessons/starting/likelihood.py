@@ -77,6 +77,7 @@ def waiting_mle() -> Number:
         "The air conditioning of one aircraft failed 12 times in 1297 hours (Proschan, 1963). With n failures in a "
         "total time t, the log likelihood for the rate is n log θ − θt. Find θ̂, in failures an hour.",
         answer=12 / 1297,
+        also=[1 / 108],
         traps=[Trap(1297 / 12, "That is the mean time between failures. The rate is its reciprocal.")],
         hints=["Differentiate with respect to θ, and set the slope to zero.", "The slope is n/θ − t."],
         solution="The slope n/θ − t falls through zero at θ̂ = n/t = 12/1297 = 0.009252: one failure every 108 hours.",
@@ -93,7 +94,7 @@ def waiting_mle() -> Number:
 def sharpen(successes: int, failures: int, copies: int, show: str) -> Report:
     y, n = copies * successes, copies * (successes + failures)
     if not n:
-        raise UserError("with no trials at all, every θ is equally likely. Give a success or a failure.", "failures")
+        raise UserError("with no trials at all, the likelihood is flat. Give a success or a failure.", "failures")
     lower, upper = map(float, proportion.likelihood(y, n, 0.95))
     theta = np.union1d(np.linspace(0, 1, 400), [y / n])
     scale = np.exp if show == "R" else np.asarray
@@ -111,7 +112,7 @@ def sharpen(successes: int, failures: int, copies: int, show: str) -> Report:
 
 @exercise("none-seen")
 def none_seen(rng: Generator) -> Number:
-    n = int(rng.integers(8, 41))
+    n = int(rng.integers(15, 41))  # Near 12 the answer is the cut-off itself, by coincidence.
     answer = 1 - CUT_OFF ** (1 / n)
     return Number(
         f"None of {n} patients suffers a side effect, so the MLE of its chance θ is 0. Find the upper end of the "
@@ -120,6 +121,7 @@ def none_seen(rng: Generator) -> Number:
         also=[float(proportion.likelihood(0, n, 0.95).upper)],
         traps=[
             Trap(1 - answer, "That is 1 − θ, the chance of no side effect."),
+            Trap(-log(CUT_OFF) / n, "That takes log(1 − θ) as −θ, which is only roughly so. Solve exactly."),
             Trap(0, "The estimate is 0, but small positive values also make these data quite probable."),
         ],
         hints=[f"Here L(θ) = (1 − θ)^{n}, and its maximum is 1.", f"Solve (1 − θ)^{n} = 0.147."],
@@ -142,7 +144,7 @@ def reading() -> Choice:
                 "That probability is L(0.3) = 0.029. The relative likelihood divides it by L(θ̂).",
             ),
             Option(
-                "θ is 0.13 times as probable to be near 0.3 as near θ̂.",
+                "Values of θ near 0.3 are 0.13 times as probable as values near θ̂.",
                 "That reads likelihood as a density for θ, which needs a prior, and would change with the scale.",
             ),
             Option(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 
-from support.lessons import assert_says, feedback, numbers_in, right
+from support.lessons import assert_says, feedback, numbers_in, right, shows
 from tui_infer.inputs.datasets import dataset
 
 
@@ -50,7 +50,13 @@ def test_seeded_exercises(seed):
     assert right("likelihood/none-seen", optimize.brentq(lambda p: stats.binom.pmf(0, n, p) - 0.147, 0, 1), seed)
 
 
+def test_four_times_the_data_halve_the_width():
+    once, four = (float(shows("likelihood/sharpen", copies=k).split("width of ")[1][:4]) for k in (1, 4))
+    assert four / once == pytest.approx(1 / 2, abs=0.04)
+
+
 def test_fixed_exercises():
     assert right("likelihood/waiting-times", "ln(θ^n e^(-θt)) + log(t)")
     assert right("likelihood/waiting-mle", 1 / dataset("aircondit").numbers("hours").mean())
+    assert right("likelihood/waiting-mle", "1/108")
     assert "as a density for θ" in feedback("likelihood/reading", "c")
