@@ -7,8 +7,10 @@ from tui_infer.core.least_squares.linear import fit_linear
 from tui_infer.course.kit import (
     SEED,
     Choice,
+    Curve,
     Formula,
     Generator,
+    Histogram,
     HLine,
     Interval,
     Mark,
@@ -18,8 +20,8 @@ from tui_infer.course.kit import (
     Points,
     Report,
     Select,
-    Spikes,
     Trap,
+    VLine,
     Whole,
     dataset,
     default_rng,
@@ -37,7 +39,7 @@ CUT_OFF = Normal().quantile(0.975)
 
 @figure("stopping")
 def stopping() -> Plot:
-    caption = "Distances rise from under 11 feet at 4 mph to about 90 at 24 mph, and spread out as they rise."
+    caption = "Distances rise from about 6 feet at 4 mph to about 90 at 24, and fan out."
     return Plot([Points(SPEED, DISTANCE)], x="speed (mph)", y="distance (feet)", caption=caption)
 
 
@@ -70,6 +72,7 @@ def variation(rng: Generator) -> Interval:
         answer=(psi, 1),
         traps=[
             Trap((0, 1), f"Then the new drug's chance, λ − {psi}, could be negative."),
+            Trap((psi, 1 + psi), "That keeps λ + ψ in range, but λ is a chance too, and cannot pass 1."),
             Trap((0, 1 - psi), f"That is for ψ = +{psi}. Here the new drug is the worse."),
         ],
         hints=["Both λ and λ + ψ must lie between 0 and 1."],
@@ -131,17 +134,16 @@ def synthetic(model: str, seed: int) -> Report:
 )
 def search(treatments: int, seed: int) -> Report:
     studies = default_rng(seed).normal(size=(2000, treatments))
-    found = abs(studies).max(axis=1) > CUT_OFF
-    first, best = studies[0], int(abs(studies[0]).argmax())
+    reported, x = studies[np.arange(2000), abs(studies).argmax(axis=1)], np.linspace(-4.5, 4.5, 200)
     marks: list[Mark] = [
-        Spikes(np.arange(1, treatments + 1), first),
-        Points(best + 1, first[best], "reported"),
-        *(HLine(side * CUT_OFF, "±1.96") for side in (-1, 1)),
+        Histogram(reported, "the one reported", bins=np.linspace(-4.5, 4.5, 37)),
+        Curve(x, Normal().density(x), "one named in advance"),
+        *(VLine(side * CUT_OFF, "±1.96") for side in (-1, 1)),
     ]
-    caption = f"In the first study the most striking is treatment {best + 1}, at {number(first[best], 3)}."
+    caption = f"No treatment works, yet the one reported is on average {abs(reported).mean():.1f} from zero."
     return Report(
-        f"In {percent(found.mean(), 2)} of 2,000 such studies, the one reported is significant.",
-        plots=lambda: [Plot(marks, x="treatment", y="standardised estimate", caption=caption, y_range=(-3.5, 3.5))],
+        f"In {percent(np.mean(abs(reported) > CUT_OFF), 2)} of 2,000 such studies, the one reported is significant.",
+        plots=lambda: [Plot(marks, x="standardised estimate", caption=caption)],
     )
 
 
@@ -155,6 +157,7 @@ def false_find() -> Formula:
         traps=[
             Trap("m c", "That is the expected number of alarms, which can pass 1. It overcounts studies with several."),
             Trap("(1 - c)^m", "That is the probability of no alarm at all."),
+            Trap("1 - c^m", "That is the probability that at least one test stays quiet."),
             Trap("c^m", "That is the probability that every test raises an alarm."),
             Trap("m c (1 - c)^(m - 1)", "That is the probability of exactly one. Two or more count as well."),
         ],

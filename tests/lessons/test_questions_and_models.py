@@ -19,6 +19,18 @@ def test_the_line_usually_invents_a_negative_distance():
     assert stats.norm.sf(0, -17.58 + 3.932 * SPEED, 15.38).prod() < 0.5
 
 
+def test_the_curve_usually_invents_none():
+    slope, intercept, *_ = stats.linregress(SPEED, DISTANCE / SPEED)
+    mean = intercept + slope * SPEED
+    assert stats.norm.sf(0, mean, stats.tstd(DISTANCE / SPEED - mean, ddof=2)).prod() > 0.5
+
+
+@pytest.mark.parametrize("treatments", [1, 20])
+def test_the_search_finds_what_chance_says(treatments):
+    found = float(shows(f"{LESSON}/search", treatments=treatments).split()[1].rstrip("%"))
+    assert found == pytest.approx(100 * stats.binom.sf(0, treatments, 0.05), abs=3)
+
+
 def test_fixed_exercises():
     assert right(f"{LESSON}/interest", "d/β − α/β")
     assert right(f"{LESSON}/false-find", "1 - exp(m ln(1-c))")
