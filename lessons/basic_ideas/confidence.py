@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 
 from tui_infer.core.distributions import ChiSquared, Normal, StudentT
-from tui_infer.core.elementary.normal_mean import summarise
+from tui_infer.core.elementary.normal_mean import NormalSample, summarise
 from tui_infer.course.kit import (
     LEVEL,
     SEED,
@@ -96,9 +96,9 @@ def upper_limit() -> Number:
 )
 def hundred_intervals(n: int, level: float, mean: str, seed: int) -> Report:
     rng, sample = default_rng(seed), np.arange(1, 101)
-    errors = rng.normal(size=(sample.size, n))
+    errors = rng.normal(size=sample.size) / sqrt(n)  # The same luck at every n, so that noise cannot pass for a trend.
     mu = np.sin(sample / 8) * (mean == "varies")
-    limits = summarise(mu[:, None] + errors, sigma=1).limits(level)
+    limits = NormalSample(n, mu + errors, sigma=1).limits(level)
     lower, upper, hit = np.asarray(limits.lower), np.asarray(limits.upper), np.asarray(limits.cover(mu))
     marks: list[Mark] = [
         Intervals(lower[hit], upper[hit], "holds μ", at=sample[hit], vertical=True),
@@ -106,8 +106,9 @@ def hundred_intervals(n: int, level: float, mean: str, seed: int) -> Report:
         Curve(sample, mu, "μ") if mean == "varies" else HLine(0, "μ = 0"),
     ]
     caption = f"With σ = 1, each interval is {number(upper[0] - lower[0], 3)} wide."
+    misses = int(np.count_nonzero(~hit))
     return Report(
-        f"{np.count_nonzero(~hit)} of these 100 intervals miss. In the long run {percent(1 - level)} do.",
+        f"{misses} of these 100 intervals miss{'es' * (misses == 1)}. In the long run {percent(1 - level)} do.",
         plots=lambda: [Plot(marks, x="sample", y="interval", caption=caption)],
     )
 
@@ -151,7 +152,7 @@ def sleep_interval() -> Interval:
         "The ten gains have ȳ = 1.58 and s = 1.23. Give the 95% confidence interval for μ. Student's t on 9 degrees "
         "of freedom has 5% above 1.833 and 2.5% above 2.262.",
         answer=around(mean, t(0.975) * se),
-        also=[around(1.58, 2.262 * 1.23 / sqrt(10)), around(1.58, 2.262 * 0.389)],
+        also=[around(1.58, 2.262 * 1.23 / sqrt(10)), around(1.58, 2.262 * 0.389), around(1.58, 2.26 * 0.389)],
         traps=[
             Trap(
                 around(mean, z(0.975) * se), "That uses the normal 1.96. Since σ was estimated, it takes Student's t."
@@ -189,6 +190,7 @@ def three_readings(rng: Generator) -> Blanks:
             ),
             "lower limit": Number(
                 answer=centre - t * se,
+                also=[centre - 2.92 * float(number(se, 3))],
                 traps=[
                     Trap(centre - z(0.95) * se, "That uses the normal point. With σ estimated, it takes Student's t."),
                     Trap(centre - 4.303 * se, "That is the 97.5% limit. A one-sided 95% limit has all 5% in one tail."),
@@ -208,10 +210,10 @@ def three_readings(rng: Generator) -> Blanks:
 
 @experiment(
     "every-level",
-    Data(default="sleep"),
-    Numbers("y", "a column, or your own numbers", default="gain", at_least=2),
     Real("null", "the value to test", label="μ₀", default=0, step=0.1),
     LEVEL,
+    Data(default="sleep"),
+    Numbers("y", "a column, or your own numbers", default="gain", at_least=2),
 )
 def every_level(y: Array, null: float, level: float) -> Report:
     sample = summarise(y)
@@ -248,6 +250,7 @@ def p_value(rng: Generator) -> Number:
         traps=[
             Trap(tail, "That is one tail. A mean as far above 500 would be just as extreme."),
             Trap(2 * Normal().sf(statistic / root_n), "That divides by σ. The mean's standard error is σ/√n."),
+            Trap(2 - 2 * tail, f"That is above 1. Each tail is Φ(−{statistic}), not Φ({statistic})."),
             Trap(1 - 2 * tail, "That is the chance of a less extreme mean. The p-value is the rest."),
         ],
         hints=[

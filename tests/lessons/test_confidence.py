@@ -30,6 +30,7 @@ def test_mistakes_are_named(exercise, answer, named):
 def test_the_sleep_interval_is_students():
     assert right("confidence/sleep-interval", "({}, {})".format(*stats.ttest_1samp(GAINS, 0).confidence_interval()))
     assert right("confidence/sleep-interval", "1.58 ± 0.88")
+    assert right("confidence/sleep-interval", "1.58 ± 2.26*0.389")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -60,6 +61,7 @@ def test_the_figures_in_the_prose():
 
 
 def test_the_guesses_come_true():
+    assert shows("confidence/hundred-intervals", n=1000).split()[0] in ("4", "5", "6")
     assert "p = 0.05." in shows("confidence/every-level", null=0.7)
     for mean in ("fixed", "varies"):
         misses = [int(shows("confidence/hundred-intervals", n=1000, mean=mean, seed=s).split()[0]) for s in range(10)]
