@@ -88,6 +88,7 @@ def update() -> Blanks:
                 traps=[
                     Trap(sqrt(variance), "That is the posterior standard deviation. Square it."),
                     Trap(1 / variance, "That is the posterior precision. The variance is its reciprocal."),
+                    Trap(2, "That takes the data's precision as 1/σ², as for one reading. Four have 4/σ²."),
                     Trap(1 + 4, "That adds the variances, as if data made us less sure. It is precisions that add."),
                 ],
             ),
@@ -134,6 +135,7 @@ def conflict(rng: Generator) -> Number:
         f"The prior for μ has mean {m} and variance {v}. Then {n} readings, with σ = {sigma}, average {m + gap}. By "
         "how many standard deviations does ȳ exceed what the prior predicted?",
         answer=answer,
+        also=[gap / round(sqrt(v + error), 2)],
         traps=[
             Trap(gap / sqrt(v), "That allows for doubt about μ, but not for the sampling error of ȳ."),
             Trap(gap / sqrt(error), "That allows for sampling error, but not for the prior's own doubt about μ."),
@@ -160,7 +162,7 @@ def credible(rng: Generator) -> Interval:
         f"The prior for μ is normal with mean {m} and variance {v}. Then {n} normal readings, with σ = {sigma} known, "
         f"average {ybar}. Give the central 95% credible interval.",
         answer=(mean - k * sd, mean + k * sd),
-        also=[(mean - 1.96 * sd, mean + 1.96 * sd)],
+        also=[(c - 1.96 * s, c + 1.96 * s) for c, s in [(mean, sd), (round(mean, 2), round(sd, 3))]],
         traps=[
             Trap((mean - k * sd**2, mean + k * sd**2), "That uses the posterior variance. It takes its square root."),
             Trap(
@@ -182,14 +184,14 @@ def credible(rng: Generator) -> Interval:
 @exercise("agreement")
 def agreement() -> Choice:
     return Choice(
-        "For a normal mean with σ known, a 95% credible interval from the prior N(m, v) is set beside the 95% "
+        "For a normal mean with σ known, a 95% credible interval from a normal prior is set beside the 95% "
         "confidence interval. Which of these are true?",
         several=True,
         options=[
             Option("The credible interval is always the shorter.", "The prior adds precision 1/v.", right=True),
             Option(
-                "So it holds any fixed μ in at least 95% of samples.",
-                "It is pulled towards m. For a true μ far from m it hardly ever covers.",
+                "The credible interval holds any fixed μ in at least 95% of samples.",
+                "It is pulled towards the prior mean m. For a true μ far from m it hardly ever covers.",
             ),
             Option(
                 "For a fixed prior, the two come to agree as n grows.",
@@ -201,7 +203,7 @@ def agreement() -> Choice:
                 "One is a probability for M given y; the other is a rate of success over samples, for any μ.",
             ),
         ],
-        hints=["Compare the precisions n/σ² + 1/v and n/σ². Then think where the credible interval is centred."],
+        hints=["With the prior N(m, v), compare the precisions n/σ² + 1/v and n/σ². Where is each interval centred?"],
         solution="The prior always adds precision, but its share fades as n grows. The price of the shorter interval "
         "is a pull towards m: coverage is 95% on average over the prior, not at each μ. And equal numbers need not "
         "mean the same thing.",

@@ -40,6 +40,15 @@ def test_seeded_exercises(seed):
     assert right("posterior/conflict", (ybar - m) / sqrt(v + sigma**2 / n), seed)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_working_to_three_figures_is_right(seed):
+    m, v, n, sigma, ybar, _ = numbers_in("posterior/credible", seed)
+    law = posterior(ybar, sigma, n, m, v)
+    assert right("posterior/credible", f"{law.mean():.3g} ± 1.96*{law.std():.3g}", seed)
+    m, v, n, sigma, ybar = numbers_in("posterior/conflict", seed)
+    assert right("posterior/conflict", f"{ybar - m}/{sqrt(v + sigma**2 / n):.3g}", seed)
+
+
 def test_the_figures_in_the_prose():
     ybar = np.mean(DARWIN)
     law = posterior(ybar, 38, 15, 0, 100)
