@@ -53,7 +53,7 @@ def half_width() -> Number:
         "Four normal readings, with σ = 2 known, have mean ȳ = 3. The 95% prediction interval for a fifth is 3 ± h. "
         "Give h.",
         answer=float(sample.prediction_limits(0.95).upper) - 3,
-        also=[1.96 * sqrt(5)],
+        also=[1.96 * sqrt(5), 1.96 * 2.24],
         traps=[
             Trap(K, "That is the confidence interval, for μ. A new reading also varies about μ."),
             Trap(K * 2, "That would do if μ were known to be 3. Allow also for the error of ȳ."),

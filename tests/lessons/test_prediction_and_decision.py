@@ -20,6 +20,7 @@ def least_loss(law, over, under):
 
 def test_the_checks_and_the_trap():
     assert right(f"{LESSON}/half-width", 4.382613)
+    assert right(f"{LESSON}/half-width", "1.96*2*1.12")
     assert right(f"{LESSON}/predictive-variance", 4.8)
     assert "confidence interval" in feedback(f"{LESSON}/half-width", 1.96)
     assert right(f"{LESSON}/future-mean", "σ²(n + q)/(n q)")
