@@ -38,12 +38,13 @@ H = midrange.half_width(2, 0.95)
 @exercise("half-width")
 def half_width() -> Number:
     return Number(
-        "The midpoint C of two uniform readings has pr(|C − θ| > h) = (1 − 2h)². Find the h that makes C ± h a 95% "
-        "confidence interval.",
+        "The midpoint C of two uniform readings has pr(|C − θ| > h) = (1 − 2h)², for h up to ½. Find the h that makes "
+        "C ± h a 95% confidence interval.",
         answer=H,
         traps=[
             Trap((1 - sqrt(0.95)) / 2, "That interval misses 95% of the time. The formula is the chance of a miss."),
             Trap((1 - sqrt(0.025)) / 2, "The formula already counts both tails, so set it to 0.05."),
+            Trap(1 - H, "That is the other root. The error is at most ½, so 1 − 2h must be positive."),
             Trap(0.95 / 2, "That is for a single reading. The midpoint of two is less variable."),
             Trap(Normal().quantile(0.975) / sqrt(24), "That is the normal approximation. Use the exact probability."),
         ],
@@ -97,8 +98,9 @@ def by_range(kind: str, n: int, seed: int) -> Report:
 @exercise("conditional-coverage")
 def conditional_coverage() -> Formula:
     return Formula(
-        "Given that the range is r, the error C − θ is uniform between −(1 − r)/2 and (1 − r)/2. Give the conditional "
-        "coverage of the fixed interval C ± h, when r is small enough for it to be below 1.",
+        "Two readings have midpoint C. Given that their range is r, the error C − θ is uniform between −(1 − r)/2 and "
+        "(1 − r)/2. Give the conditional coverage of the fixed interval C ± h, when r is small enough that "
+        "the interval can miss.",
         answer="2h / (1 - r)",
         symbols={"h": (0.1, 0.38), "r": (0.01, 0.22)},
         traps=[
@@ -145,7 +147,7 @@ def absurd() -> Task:
 
     return Task(
         "Each reading is within ½ of θ. Find two readings for which at least nine tenths of the 95% interval "
-        "C ± 0.388 consists of values of θ that are impossible.",
+        "C ± 0.388, about their midpoint C, consists of values of θ that are impossible.",
         start="6.8 7.2",
         example="6.52 7.48",
         judge=judge,

@@ -16,6 +16,12 @@ def test_the_half_width_and_coverage_given_the_range():
     assert_says("relevance", "7.00 ± «0.388»", stats.triang(0.5, -0.5, 1).ppf(0.975))
     assert_says("relevance", "range passes «0.224»", 0.223607)
     assert_says("relevance", "covers only «78»%", 200 * H)
+    assert "other root" in feedback("relevance/half-width", 0.612)
+
+
+def test_the_two_peoples_conditional_intervals():
+    reach = [stats.uniform(high - 0.5, 1 - (high - low)).ppf(0.975) - 7 for low, high in [(6.99, 7.01), (6.55, 7.45)]]
+    assert_says("relevance", "reports 7 ± «0.4655», and the second 7 ± «0.0475»", *reach)
 
 
 @pytest.mark.parametrize("n", [2, 6])
