@@ -88,8 +88,9 @@ def change_units(units: str) -> Report:
     ]
     caption = f"Limits have moved: {'; '.join(moved)}." if moved else "Each pair agrees."
     rows = [row for name in METHODS for row in (name, "")]
+    agree = f"In {units}, {3 - len(moved)} of the 3 methods give{'s' * (len(moved) == 2)} the same limits as in °C."
     return Report(
-        f"In {units}, {3 - len(moved)} of the 3 methods give{'s' * (len(moved) == 2)} the same limits as in °C.",
+        "These are the limits in °C. Now change the units." if units == "Celsius" else agree,
         plots=lambda: [Plot(marks, x="temperature (°C)", caption=caption, rows=rows)],
     )
 
@@ -163,12 +164,13 @@ def induced() -> Formula:
 
 @exercise("mean-direction")
 def mean_direction(rng: Generator) -> Number:
-    y = 10 * np.array([rng.integers(31, 35), rng.integers(3, 6), rng.integers(8, 11)])
+    y = 10 * np.array([rng.integers(31, 34), rng.integers(4, 7), rng.integers(8, 11)])
     north, east = float(np.cos(np.radians(y)).sum()), float(np.sin(np.radians(y)).sum())
     return Number(
         f"Give the mean direction, in degrees, of the bearings {y[0]}°, {y[1]}° and {y[2]}°. You can type `sin`, `cos` "
         "and `atan`, which work in radians.",
         answer=degrees(atan2(east, north)),
+        also=[degrees(atan2(round(east, places), round(north, places))) for places in (2, 3)],
         traps=[
             Trap(y.mean(), "That is the mean of the numbers, which depends on where the circle is cut."),
             Trap(atan2(east, north), "That is in radians. Multiply by 180/π."),

@@ -58,7 +58,9 @@ def line_plot(intercept: float, slope: float, caption: str) -> Plot:
 @figure("cars")
 def cars() -> Plot:
     intercept, slope = CARS.estimate
-    return line_plot(intercept, slope, f"The line is {number(intercept, 3)} + {number(slope, 3)}z.")
+    return line_plot(
+        intercept, slope, f"The line is {number(intercept, 3)} + {number(slope, 3)}z, where z is the speed."
+    )
 
 
 @experiment(
@@ -209,7 +211,8 @@ def weak_slope(slope: float, height: float) -> Report:
     marks: list[Mark] = [
         Curve(z, mean + t * se, "95% limits for the line"),
         Curve(z, mean - t * se, "95% limits for the line"),
-        Intervals(lower, upper, "the set, at height 0", at=np.zeros_like(lower)),
+        HLine(0),
+        Intervals(lower, upper, "the set", at=np.zeros_like(lower)),
     ]
     caption = f"The slope's own interval is {interval(slope - t * fit.se[1], slope + t * fit.se[1], 2)}."
     return Report(

@@ -113,7 +113,7 @@ def surface() -> Plot:
         Points(1 + 3 * gamma, 1 + gamma, "its projection"),
         Points([1, np.exp(3 * gamma)], [1, np.exp(gamma)], "iterates"),
     ]
-    caption = f"One step leads from γ = 0, at (1, 1), to γ = {number(gamma, 3)}, which is nearer to y."
+    caption = f"Projecting y on the tangent at γ = 0, the point (1, 1), gives γ = {number(gamma, 3)}."
     return Plot(marks, x="exp(3γ)", y="exp(γ)", caption=caption, x_range=(-0.2, 2), y_range=(0.4, 1.2))
 
 
@@ -128,7 +128,7 @@ def one_step(rng: Generator) -> Number:
         answer=gamma,
         traps=[
             Trap(z @ y / (z @ z), "That regresses y itself. Regress the residuals, y less the current mean."),
-            Trap(z @ (y - 1), "That is zᵀ(y − μ). Divide it by zᵀz."),
+            Trap(z @ (y - 1), "Divide that by the sum of the squared derivatives."),
             Trap(z @ np.log(y) / (z @ z), "That fits a line to log y, which is least squares on another scale."),
         ],
         hints=[
@@ -214,7 +214,7 @@ def standard_error() -> Number:
             Trap(sqrt(0.0032) / np.linalg.norm(slopes), "There is one parameter, so s² has 3 − 1 degrees of freedom."),
             Trap(sqrt(0.0032 / 3) / np.linalg.norm(slopes), "Divide RSS by n − q, not by n."),
         ],
-        hints=["With one parameter, zᵀz is the sum of the squared derivatives.", "They are 1/2, 2/4 and 3/8."],
+        hints=["The variance is s² over the sum of the squared derivatives in γ.", "They are 1/2, 2/4 and 3/8."],
         solution="The derivatives z exp(γ̂z) are 0.5, 0.5 and 0.375, whose squares sum to 0.6406. With s² = 0.0032/2, "
         "the standard error is √(0.0016/0.6406) = 0.0500. A reading helps most where the derivative is largest, at "
         "z = −1/γ: so the best design depends on the unknown.",

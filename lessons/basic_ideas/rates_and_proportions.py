@@ -149,7 +149,7 @@ def odds_interval(rng: Generator) -> Blanks:
         blanks={
             "odds ratio": Number(
                 answer=ratio,
-                traps=[Trap(a / (a + b) * (c + d) / c, "That is the risk ratio. Odds are recoveries over failures.")],
+                traps=[Trap(a / (a + b) * (c + d) / c, "That is the risk ratio. Odds are r/(n − r), not r/n.")],
             ),
             "se": Number(
                 answer=se,

@@ -152,16 +152,16 @@ def least_squares() -> Prose:
         "maximum likelihood are exact here, and why?",
         points=[
             "Maximising l is minimising the sum of squares: the score equations are the normal equations.",
-            "The information is XᵀX/σ², where X has rows (xᵢ, 1).",
-            "Its inverse, σ²(XᵀX)⁻¹, is the covariance matrix of the least squares estimates.",
+            "The information is zᵀz/σ², where z has rows (xᵢ, 1).",
+            "Its inverse, σ²(zᵀz)⁻¹, is the covariance matrix of the least squares estimates.",
             "The estimates are linear in Y, so they are exactly normal with that covariance, for any n.",
             "l is exactly quadratic, and the information is free of the data and the parameters.",
         ],
-        hints=["Write the model as E(Y) = Xθ, with θ = (ψ, λ).", "What is XᵀX? What shape is l?"],
-        solution="""Let X have rows (xᵢ, 1), and θ = (ψ, λ). The log likelihood is minus the sum of squares over 2σ², \
-so the MLE is the least squares estimate. The score is Xᵀ(y − Xθ)/σ², and setting it to zero gives the normal equations.
+        hints=["Write the model as E(Y) = zθ, with θ = (ψ, λ).", "What is zᵀz? What shape is l?"],
+        solution="""Let z have rows (xᵢ, 1), and θ = (ψ, λ). The log likelihood is minus the sum of squares over 2σ², \
+so the MLE is the least squares estimate. The score is zᵀ(y − zθ)/σ², and setting it to zero gives the normal equations.
 
-The information is XᵀX/σ². Its inverse σ²(XᵀX)⁻¹ is the familiar covariance matrix of least squares.
+The information is zᵀz/σ². Its inverse σ²(zᵀz)⁻¹ is the familiar covariance matrix of least squares.
 
 In general N(θ, i⁻¹) is only an approximation for θ̂. Here θ̂ is linear in normal Y, so it is exact for any n. The log \
 likelihood is exactly quadratic, with a curvature that involves neither y nor θ. So the three test statistics \

@@ -22,6 +22,8 @@ def test_the_seeded_exercises(seed):
 
     bearings = numbers_in("invariance/mean-direction", seed)
     assert right("invariance/mean-direction", stats.circmean(bearings, high=360), seed)
+    north, east = (round(part(np.radians(bearings)).sum(), 2) for part in (np.cos, np.sin))
+    assert right("invariance/mean-direction", f"atan({east}/{north}) 180/pi", seed)
     assert "circle is cut" in feedback("invariance/mean-direction", np.mean(bearings), seed)
 
 
