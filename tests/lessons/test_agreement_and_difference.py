@@ -1,0 +1,82 @@
+import re
+from itertools import product
+from math import comb, sqrt
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+from support.lessons import assert_says, feedback, numbers_in, right, shows
+
+LESSON = "agreement-and-difference"
+K = stats.norm.isf(0.025)
+
+
+def coverage(mu):
+    """Of y/2 ± 1.96/√2."""
+    return stats.norm.cdf(2 * mu + K * sqrt(2), mu) - stats.norm.cdf(2 * mu - K * sqrt(2), mu)
+
+
+def crossing(looks, cut):
+    """The chance that a normal random walk is ever significant, by convolution on a grid."""
+    edges, mass = np.zeros(2), np.ones(1)
+    for look in range(1, looks + 1):
+        centres, edges = (edges[1:] + edges[:-1]) / 2, np.linspace(-1, 1, 201) * cut * sqrt(look)
+        mass = np.diff(stats.norm.cdf(edges[:, None] - centres), axis=0) @ mass
+    return 1 - mass.sum()
+
+
+def test_the_two_p_values():
+    fixed, stopped = stats.binom.cdf(3, 12, 0.5), stats.nbinom.sf(8, 3, 0.5)
+    assert (fixed, stopped) == pytest.approx((299 / 4096, 67 / 2048))
+    assert right(f"{LESSON}/two-p-values", "299/4096; 67/2048")
+    assert "fixed n" in feedback(f"{LESSON}/two-p-values", "299/4096; 299/4096")
+    assert_says(
+        LESSON,
+        "p = «0.073» or «0.033», or a posterior probability of «0.046»",
+        fixed,
+        stopped,
+        stats.beta.sf(0.5, 4, 10),
+    )
+
+
+def test_the_matching_prior():
+    def area(c, upper):
+        return integrate.quad(lambda rho: rho ** (5 - c) * np.exp(-10 * rho), 0, upper)[0]
+
+    assert area(1, stats.chi2.ppf(0.975, 10) / 20) / area(1, np.inf) == pytest.approx(0.975)
+    assert area(0.5, 0.7) / area(0.5, np.inf) == pytest.approx(stats.gamma.cdf(7, 5 + 1 - 0.5))
+    assert right(f"{LESSON}/matching", "n + 1 - c; 1")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_seeded_answers(seed):
+    *_, weight, half, mu = numbers_in(f"{LESSON}/coverage", seed)
+    centre = stats.norm(weight * mu, weight)
+    assert right(f"{LESSON}/coverage", centre.cdf(mu + half) - centre.cdf(mu - half), seed)
+    first, n = map(int, numbers_in(f"{LESSON}/two-looks", seed))
+    claims = [all(record[:first]) or sum(record) >= n - 1 for record in product([0, 1], repeat=n)]
+    assert right(f"{LESSON}/two-looks", np.mean(claims), seed)
+
+
+def test_what_the_plan_changes():
+    assert right(f"{LESSON}/stopping-bias", "1 theta + (1/2)(1 - theta) theta + 0 (1 - theta)^2 - theta")
+    assert "n is fixed" in feedback(f"{LESSON}/stopping-bias", "0")
+    assert right(f"{LESSON}/obeys", "a d")
+
+
+def test_the_figures_in_the_prose():
+    assert_says(LESSON, "y/2 ± «1.39»", K / sqrt(2))
+    assert_says(LESSON, "coverage is «99.4»%", 100 * coverage(0))
+    assert_says(LESSON, "At μ = 3 it is «41»%", 100 * coverage(3))
+    assert_says(LESSON, "«220» θ³(1 − θ)⁹ and «55» θ³", comb(12, 3), comb(11, 2))
+    assert_says(LESSON, "| y) = «0.954»", stats.beta.cdf(0.5, 4, 10))
+    assert_says(LESSON, "About «25»% - [ ] About «64»%", 100 * crossing(20, 1.96), 100 * (1 - 0.95**20))
+    assert_says(LESSON, "2.67, and 20 looks have a total error rate of «5»%", 100 * crossing(20, 2.67))
+
+
+def test_the_guesses_come_true():
+    assert f"covers {coverage(3):.1%}" in shows(f"{LESSON}/credible-coverage")
+    for cut in (1.96, 2.67):
+        share = float(re.match(r"[\d.]+", shows(f"{LESSON}/peeking", cut=cut))[0]) / 100
+        assert stats.binomtest(round(share * 10_000), 10_000, crossing(20, cut)).pvalue > 0.001
