@@ -92,3 +92,7 @@ def test_json_spells_what_it_has_no_number_for():
 
     values = json.loads(Report("", {"a": math.inf, "b": -math.inf, "c": math.nan, "d": 1 / 3}).to_json())["values"]
     assert values == {"a": "inf", "b": "-inf", "c": None, "d": 1 / 3}
+
+
+def test_a_line_does_not_break_among_arguments():
+    assert plain_text(Paper(24).say("take the prior as N(m, v)")) == "take the prior as\nN(m, v)"

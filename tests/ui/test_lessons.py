@@ -20,7 +20,7 @@ async def test_a_lesson_from_the_map_to_the_next(learner):
     async with tutor(learner) as screen:
         await screen.shows("Begin: Sums", "Adding up.")
         await screen.press("enter")
-        await screen.shows("Arithmetic › Sums", "page 1 of 11", "The total is θ.")
+        await screen.shows("Part 1 › Sums", "page 1 of 11", "The total is θ.")
         await screen.press("pagedown")
         await screen.shows("It rises by 1.", "Below the figure.")
         await screen.press("space", "enter")
@@ -135,7 +135,7 @@ async def test_a_wide_terminal_has_the_plot_beside_the_form_and_a_small_one_scro
 async def test_jumping_links_search_and_the_glossary(learner):
     async with at(learner, "welcome") as screen:
         await screen.press("ctrl+l", *"prod", "enter")
-        await screen.shows("Arithmetic › Products")
+        await screen.shows("Part 1 › Products")
         await screen.press("escape", "ctrl+l", "down", "down", "down", "enter")
         await screen.shows("page 4 of 11")
         await screen.press("?")

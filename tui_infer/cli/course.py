@@ -38,7 +38,7 @@ def lessons(options: Options, as_json: bool) -> None:
         return
     size = max(len(lesson.id) for lesson in course) + 2
     parts: list[list[Line]] = []
-    for part, members in groupby(course, lambda lesson: lesson.part):
+    for part, members in groupby(course, lambda lesson: lesson.part_title):
         rows = (paper.say(f"{each.title} ({each.minutes} min)", first="  " + pad(each.id, size)) for each in members)
         parts.append([[Span(paper.spell(part), "heading")], *(line for row in rows for line in row)])
     options.show(stacked(*parts))

@@ -21,7 +21,7 @@ class Handout:
 
     def lines(self) -> list[Line]:
         lesson = self.lesson
-        about = f"{lesson.part}. About {lesson.minutes} minutes."
+        about = f"{lesson.part_title}. About {lesson.minutes} minutes."
         if lesson.needs:
             about += f" Builds on: {', '.join(lesson.needs)}."
         return stacked(

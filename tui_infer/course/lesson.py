@@ -70,6 +70,11 @@ class Lesson:
     pages: Sequence[Page]
 
     @property
+    def part_title(self) -> str:
+        """With its number, by which the prose refers to it."""
+        return f"Part {self.number[0]}: {self.part}" if len(self.number) > 1 else self.part
+
+    @property
     def module_path(self) -> Path:
         return self.path.with_name(self.id.replace("-", "_") + ".py")
 

@@ -79,8 +79,8 @@ class _Tutor:
             self.console.say(*purposes, "Type calc and a name.")
 
     def _list(self) -> None:
-        for part, lessons in groupby(self.course, lambda lesson: lesson.part):
-            self.console.say(f"{part}:", *map(self._standing, lessons))
+        for part, lessons in groupby(self.course, lambda lesson: lesson.part_title):
+            self.console.say(part, *map(self._standing, lessons))
 
     def _standing(self, lesson: Lesson) -> str:
         seen, pages, solid, shaky, _ = self.progress.standing(lesson)

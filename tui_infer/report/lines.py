@@ -16,6 +16,7 @@ Style = Literal[
 
 # A line does not break beside these, so that "σ = 2" stays together.
 _OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->")
+_OPEN_CALL = re.compile(r"(\S[({]|^\(\w\W?,)[^)}]*$")  # nor inside N(m, v) or (ψ, λ)
 
 
 class Span(NamedTuple):
@@ -99,7 +100,8 @@ def _words(spans: Iterable[Span], room: int) -> list[list[Span]]:
     after_operator = False
     for word in filter(None, words):
         operator = len(word) == 1 and bool(_OPERATOR.fullmatch(word[0].text))
-        if joined and (operator or after_operator) and line_width([*joined[-1], *word]) < room // 2:
+        bound = joined and (operator or after_operator or _OPEN_CALL.search(plain_text(joined[-1:])))
+        if bound and line_width([*joined[-1], *word]) < room // 2:
             joined[-1] += [Span(" ", word[0].style), *word]
         else:
             joined.append(word)

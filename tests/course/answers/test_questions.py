@@ -120,3 +120,17 @@ def test_steps_are_scrambled_and_the_first_out_of_place_is_named(count):
 )
 def test_faults_are_found(question, words):
     assert words in " ".join(question.faults())
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text", "verdict"),
+    [
+        ("Two bearings are 30° and 50°. Give their mean.", "40°", Verdict.RIGHT),
+        ("Give the wait in minutes.", "40 minutes", Verdict.RIGHT),
+        ("Give the wait in minutes.", "41 minutes", Verdict.WRONG),
+        ("Give the wait in minutes.", "40 hours", Verdict.UNMARKED),
+        ("Buses come 3 an hour. Give the wait in minutes.", "0.667 hours", Verdict.UNMARKED),
+    ],
+)
+def test_a_number_may_end_in_the_questions_own_unit(prompt, text, verdict):
+    assert Number(prompt, answer=40).mark(text).verdict is verdict

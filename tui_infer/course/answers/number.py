@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,8 +11,12 @@ from tui_infer.course.answers.calculated import Calculated
 from tui_infer.course.answers.closeness import Closeness, closeness, flaw_in, is_equal
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.numerals import Numeral, read_numeral, written
+from tui_infer.course.answers.question import Mark, Verdict
 
 LAST_FIGURE = "Very close, but the last figure is off. Round only at the end, and to the nearest."
+_UNITS = re.compile(
+    r"(?<![^\W\d])((?:second|minute|hour|day|month|year|litre|metre)s?|degrees?(?! of freedom)|feet|mph|kg|cm|mm|ppm)\b"
+)
 _ASKS_FOR_PERCENT = re.compile(r"\b(what|which|as a|in|the) (per ?cent(age)?\b(?! point)|%)", re.IGNORECASE)
 
 
@@ -29,8 +34,14 @@ class Number(Calculated[float, Numeral]):
             return "Type the exact number, or arithmetic that gives it."
         return "Type a number to 3 or more significant figures, or arithmetic that gives it."
 
+    def _mark(self, text: str, earlier: Mapping[str, str]) -> Mark:
+        mark = super()._mark(text, earlier)
+        if mark.message == LAST_FIGURE and self._read(text).working:  # the method may be right, and its inputs rounded
+            return Mark(Verdict.UNMARKED, "Very close. Keep more figures in the numbers that you work from.")
+        return mark
+
     def _read(self, text: str) -> Numeral:
-        typed = read_numeral(text)
+        typed = read_numeral(self._without_unit(text))
         if not _ASKS_FOR_PERCENT.search(self.prompt):
             return typed
         # The author's answer may be 87.6 or 0.876. Either way, both 87.6 and 87.6% are right.
@@ -39,6 +50,12 @@ class Number(Calculated[float, Numeral]):
         if not typed.percent and 0 < self.answer < 1 < typed.value:
             return replace(typed, value=typed.value / 100, percent=True)
         return typed
+
+    def _without_unit(self, text: str) -> str:
+        """A unit is dropped if it is the one that the prompt uses. With another, the value would need converting."""
+        used = {unit.removesuffix("s") for unit in _UNITS.findall(self.prompt.replace("°", " degrees"))}
+        typed = re.fullmatch(rf"(.*[\d)]) ?{_UNITS.pattern}", text.replace("°", " degrees"), re.DOTALL)
+        return typed[1] if typed and used == {typed[2].removesuffix("s")} else text
 
     def _read_back(self, text: str) -> str:
         return str(self._read(text))

@@ -8,10 +8,11 @@ from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import Expression, parse, walk
 
 _EQUALS = re.compile(r"(?<![<>])[=≈≃~]")
+_INEQUALITY = re.compile("[<>≤≥]")
 _HEDGE = re.compile(r"^(about|approximately|approx\.?|roughly)\s", re.IGNORECASE)
 _WITH_COMMAS = re.compile(r"(?<![\d.])\d[\d.]*(?:,\d[\d.]*)+")
 _WITH_SPACES = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d)")
-_TAKES_COMMAS = re.compile(r"(choose|binom|min|max|beta|polygamma|xlogy)\s*[(\[{]", re.IGNORECASE)
+_TAKES_COMMAS = re.compile(r"(choose|\bC|binom|min|max|beta|polygamma|xlogy)\s*[(\[{]", re.IGNORECASE)
 _LETTER_X_FOR_TIMES = re.compile(r"(?<=[\d)])\s?[xX]\s?(?=[\d(])")
 _SPACED_EXPONENT = re.compile(r"(?<=\d) (?=[eE][-+−]?\d+$)")
 _DECIMAL = re.compile(r"[-+−–]?([\d.]+)(?:[eE][-+−]?\d+|[*×·⋅]10(?:\^|\*\*)?[-+−⁻(){}\d⁰¹²³⁴-⁹]+)?%?")
@@ -71,6 +72,8 @@ def right_hand_side(text: str) -> str:
     side = _EQUALS.split(text)[-1].strip().removesuffix(".")
     if not side:
         raise UserError(f"{quoted(text.strip())} has no value in it." if text.strip() else "a value is missing.")
+    if _INEQUALITY.search(side):
+        raise UserError("give just the value, with no inequality sign.")
     return side
 
 

@@ -85,7 +85,7 @@ class CourseMap(Menu):
             Span("○" * (_DOTS - filled) + f" {lesson.minutes:>3} min", "faint"),
         ]
         about = partial(self._about, lesson)
-        return Item(lesson.title, partial(self.shell.open.lesson, lesson), note, about, lesson.part)
+        return Item(lesson.title, partial(self.shell.open.lesson, lesson), note, about, lesson.part_title)
 
     def _about(self, lesson: Lesson, paper: Paper) -> list[Line]:
         by_id = self.shell.course.by_id

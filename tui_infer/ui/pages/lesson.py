@@ -17,16 +17,12 @@ from tui_infer.ui.pages.turning import Turning, dots, exercise_page
 if TYPE_CHECKING:
     from tui_infer.ui.shell import Shell
 
-_PLACE_WIDTH = 60
-
 
 class LessonView(Turning):
     def __init__(self, shell: Shell, lesson: Lesson, page: Page | None) -> None:
         super().__init__(shell)
         self.visit = Visit(shell.progress, shell.course, lesson, page)
-        self.place = f"{lesson.part} › {lesson.title}"
-        if len(self.place) > _PLACE_WIDTH:
-            self.place = f"Part {lesson.number[0]} › {lesson.title}"
+        self.place = f"{lesson.part_title.partition(':')[0]} › {lesson.title}"
         self._settings: dict[str, dict[str, str]] = {}  # of each experiment, kept while the lesson is open
         self.show(lesson, self.visit.page)
 
