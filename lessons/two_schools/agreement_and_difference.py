@@ -83,7 +83,7 @@ def credible_coverage(mu: float, v: float, n: int) -> Report:
     here, centre, edge = coverage_at(np.array([mu, 0, 6]), v, n)
     marks: list[Mark] = [
         Curve(means, coverage_at(means, v, n), "credible"),
-        HLine(0.95, "confidence"),
+        HLine(0.95, "95%"),
         Points([mu], [here], "μ"),
     ]
     caption = f"Coverage is {centre:.1%} at the prior mean, and falls to {edge:.1%} at μ = ±6."

@@ -205,7 +205,7 @@ def plug_in_record(k: int, tau: float, seed: int) -> tuple[float, float]:
 def plug_in(k: int, tau: float, seed: int) -> Report:
     covered, collapsed = plug_in_record(k, tau, seed)
     curve = [plug_in_record(size, tau, seed)[0] for size in SIZES]
-    marks: list[Mark] = [Curve(SIZES, curve, "plug-in"), HLine(0.95, "claimed"), Points([k], [covered], "this k")]
+    marks: list[Mark] = [Curve(SIZES, curve, "plug-in"), HLine(0.95, "95%"), Points([k], [covered], "this k")]
     caption = f"Coverage goes from {curve[0]:.0%} with {SIZES[0]} units to {curve[-1]:.0%} with {SIZES[-1]}."
     return Report(
         f"The intervals cover {covered:.0%} of effects. τ̂ = 0 in {collapsed:.0%} of {STUDIES:,} studies.",
