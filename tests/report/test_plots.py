@@ -84,3 +84,7 @@ def test_any_values_can_be_drawn_and_told(pairs, columns, log, ascii):
 def test_an_upright_dotted_curve_is_drawn_in_either_column(x):
     drawn = rows(Curve([0, 1], [0, 0]), Curve([x, x], [0, 1], "upright"), x_range=(0, 1))
     assert sum("." in row[6:] for row in drawn[1:-3]) >= 4
+
+
+def test_a_line_that_shares_a_row_with_a_tick_is_labelled_with_its_own_value():
+    assert any(row.startswith("0.98+---") for row in rows(Curve([0, 1], [0, 1]), HLine(0.98)))

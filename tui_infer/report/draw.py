@@ -14,6 +14,7 @@ import plotext
 from tui_infer.core.arrays import Array
 from tui_infer.report.axis import Axis
 from tui_infer.report.lines import Line, Paper, Span, Style, line_width, width
+from tui_infer.report.numbers import number
 from tui_infer.report.plot import Contours, Curve, Histogram, HLine, Intervals, Mark, Plot, Points, Shade, Spikes, VLine
 
 _SERIES: Sequence[Style] = ("series0", "series1", "series2", "series3", "series4")
@@ -128,7 +129,13 @@ def _y_ticks(plot: Plot, axis: Axis, rows: int, paper: Paper) -> dict[float, str
     if plot.rows:
         names = (_one_column_each(name, paper)[: paper.width // 3] for name in plot.rows)
         return {float(axis.place(np.array(row))): name for row, name in enumerate(names)}
-    return {place: paper.spell(label) for place, label in axis.ticks(rows // 2 + 1).items()} if plot.y else {}
+    ticks = axis.ticks(rows // 2 + 1) if plot.y else {}
+    for mark in plot.marks:  # a line at 0.95 must not seem to be at 1, where they share a row
+        if isinstance(mark, HLine):
+            level = float(axis.place(np.array(mark.y)))
+            for place in [place for place in ticks if 1e-9 < abs(place - level) * (rows - 1) <= 0.5]:
+                ticks[place] = number(mark.y, 3, within=10 * (axis.high - axis.low))
+    return {place: paper.spell(label) for place, label in ticks.items()}
 
 
 def _one_column_each(name: str, paper: Paper) -> str:
