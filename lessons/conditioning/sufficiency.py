@@ -37,7 +37,7 @@ def failures() -> Plot:
         [Points(np.arange(1, hours.size + 1), hours)],
         x="rank",
         y="hours",
-        caption=f"The intervals, in order of size, are {', '.join(map(number, hours))}.",
+        caption=f"In order of size: {', '.join(map(number, hours))}.",
     )
 
 
@@ -166,7 +166,7 @@ def mean_suffices() -> Choice:
                 "The product is (1 − θ)ⁿ θ^(nȳ), although θ is not the mean.",
                 right=True,
             ),
-            Option("Normal, with mean θ and variance θ²", "Here θ multiplies Σyᵢ² as well as Σyᵢ, so both are needed."),
+            Option("Normal, with mean θ and variance θ²", "The exponent is Σyᵢ/θ − Σyᵢ²/(2θ²): both sums are needed."),
         ],
         several=True,
         hints=[
@@ -247,7 +247,7 @@ def streak(rng: Generator) -> Number:
         ],
         hints=[
             "Given the total, every order is equally likely.",
-            f"There are choose({n}, {s}) orders. In how many places can a run of {s} begin?",
+            f"There are C({n}, {s}) orders. In how many places can a run of {s} begin?",
         ],
         solution=f"Of the {orders} equally likely orders, {places} have a single run. So the probability is "
         f"{places}/{orders} = {number(places / orders, 3)}. This is an exact p-value for the model against "

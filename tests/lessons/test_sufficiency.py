@@ -16,6 +16,11 @@ def test_the_weighted_score_by_listing_the_sequences():
     assert right("sufficiency/weighted-score", f"theta^2 (1-theta) / ({' + '.join(terms)})")
 
 
+def test_the_lessons_own_notation_for_choosing():
+    assert right("sufficiency/streak", "10/C(14, 5)", 41)
+    assert right("sufficiency/improve", "C(9, 6)/C(11, 8)", 41)
+
+
 def test_the_sum_of_squares_by_expanding_it():
     assert right("sufficiency/from-a-summary", "((n-1) s^2 + n ybar^2) - 2 mu n ybar + n mu^2")
 
