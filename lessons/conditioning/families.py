@@ -157,7 +157,7 @@ def tail() -> Number:
 
 @experiment(
     "interpolate",
-    Real("weight", "the weight on the second density", default=0, low=0, high=1, step=0.1),
+    Real("weight", "the weight on the second density", default=0.5, low=0, high=1, step=0.1),
     Real("gap", "the mean of the second density", label="its mean", default=5, low=0, high=8, step=1),
     Real("sd", "its standard deviation", label="its sd", default=1, low=0.5, high=3, step=0.5),
 )
@@ -186,7 +186,8 @@ def interpolate(weight: float, gap: float, sd: float) -> Report:
 def normaliser() -> Blanks:
     return Blanks(
         "Take f₀(y) = exp(−y) and f₁(y) = 3 exp(−3y), for y > 0, and let log f = (1 − φ) log f₀ + φ log f₁ − k(φ). "
-        "Find the k(φ) that makes f a density, and the number that φ must exceed for that to be possible.",
+        "Find the k(φ) that makes f a density, and the number that φ must exceed for that to be possible. Leave "
+        "any logarithm as it stands.",
         blanks={
             "k": Formula(
                 answer="phi log(3) - log(1 + 2 phi)",
@@ -227,13 +228,19 @@ def two_fits() -> Plot:
 @exercise("label")
 def label(rng: Generator) -> Number:
     y = int(rng.choice([63, 64, 65, 66, 68, 69]))
-    short, long = (float(Normal().density((y - mean) / 5.9)) for mean in (54.6, 80.1))
-    answer = 0.64 * long / (0.36 * short + 0.64 * long)
+    z = (y - np.array([54.6, 80.1])) / 5.9
+    short, long = Normal().density(z)
+
+    def long_share(densities: Array) -> float:
+        return float(0.64 * densities[1] / (densities @ [0.36, 0.64]))
+
+    answer = long_share(Normal().density(z))
     return Number(
         "A geyser's wait is of the long kind with probability 0.64, and is then N(80.1, 5.9²). Otherwise it is "
         f"N(54.6, 5.9²). One wait lasts {y} minutes. What is the probability that it is of the long kind? You can "
         "type dnorm(x) for the standard normal density.",
         answer=answer,
+        also=[long_share(Normal().density(z.round(places))) for places in (2, 3)],  # as with printed tables
         traps=[
             Trap(long / (short + long), "That treats the two kinds as equally common. Weight each density."),
             Trap(0.64, "That is the probability before the length is known."),

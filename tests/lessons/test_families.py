@@ -40,6 +40,8 @@ def test_the_seeded_exercises(seed):
     short, long = stats.norm.pdf(y, [54.6, 80.1], 5.9) * [0.36, 0.64]
     assert right("families/label", long / (short + long), seed)
     assert right("families/label", f"1 / (1 + 0.36 dnorm(({y}-54.6)/5.9) / (0.64 dnorm(({y}-80.1)/5.9)))", seed)
+    near, far = (f"dnorm({(y - mean) / 5.9:.2f})" for mean in (54.6, 80.1))
+    assert right("families/label", f"0.64 {far} / (0.64 {far} + 0.36 {near})", seed)
 
 
 def test_the_geyser():
