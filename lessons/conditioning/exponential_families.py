@@ -188,7 +188,7 @@ def which_parameters() -> Choice:
 def two_waits() -> Formula:
     return Formula(
         "Y₁ and Y₂ are independent and exponential, with rates λ − ψ and λ. Find the density of Y₁ at u, given that "
-        "Y₁ + Y₂ = v. Take 0 < u < v and ψ > 0.",
+        "Y₁ + Y₂ = v. Take 0 < u < v and 0 < ψ < λ.",
         answer="psi exp(psi u) / (exp(psi v) - 1)",
         symbols={"u": (0.1, 1), "v": (1.1, 3), "psi": (0.2, 2)},
         traps=[
