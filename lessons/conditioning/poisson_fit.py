@@ -21,6 +21,7 @@ from tui_infer.course.kit import (
     Plot,
     Points,
     Report,
+    Select,
     Spikes,
     Task,
     Trap,
@@ -52,8 +53,8 @@ def frequencies() -> Plot:
 @exercise("all-in-one")
 def all_in_one() -> Formula:
     return Formula(
-        "There are n independent Poisson counts, with the same unknown mean. Given that their total is s, what is the "
-        "probability that one count, whichever it may be, equals s and all the others are zero?",
+        "There are n independent Poisson counts, with the same unknown mean. Given that their total is s > 0, what is "
+        "the probability that one count, whichever it may be, equals s and all the others are zero?",
         answer="n^(1 - s)",
         symbols={"n": (2, 8), "s": (2, 6)},
         traps=[
@@ -123,25 +124,40 @@ def exact() -> Blanks:
     )
 
 
+def gathered(values: Array, chances: Array, step: float) -> tuple[Array, Array, float]:
+    """The law as at most 30 spikes: their places, their heights, and the width of D that each stands for."""
+    rungs = np.rint((values - values[0]) / step).astype(int)
+    each = int(rungs[-1]) // 30 + 1
+    heights = np.bincount(rungs // each, chances).astype(float)
+    used = heights.nonzero()[0]
+    return values[0] + step * (each * used + (each - 1) / 2), heights[used], each * step
+
+
 @experiment(
     "beside-chi-squared",
     Whole("n", "the number of counts", default=8, low=2, high=200, stops=(2, 5, 8, 20, 50, 100, 200)),
     Whole("total", "their total", default=8, low=2, high=100, stops=(2, 5, 8, 15, 30, 60, 100)),
+    Select("plot", "the probabilities of D, or its upper tail", options=("law", "p-values"), default="law"),
 )
-def beside_chi_squared(n: int, total: int) -> Report:
-    law = ChiSquared(n - 1)
+def beside_chi_squared(n: int, total: int, plot: str) -> Report:
+    law, step = ChiSquared(n - 1), 2 * n / total
     low, point, high = (law.quantile(p) for p in (0.0001, 0.95, 0.9999))
     values, chances = dispersion_law(n, total, high)
-    at_least = 1 - (chances.cumsum() - chances)
     x = np.linspace(min(low, values[0]), high, 200)
-    marks: list[Mark] = [Curve(x, law.sf(x), "χ²"), Points(values, at_least, "exact"), VLine(point, "χ² 5% point")]
-    caption = (
-        f"D moves in steps of {number(2 * n / total, 3)} or more. "
-        f"The two p-values differ by up to {abs(at_least - law.sf(values)).max():.2f}."
-    )
+    marks: list[Mark]
+    if plot == "law":
+        places, heights, width = gathered(values, chances, step)
+        marks = [Spikes(places, heights, "exact"), Curve(x, law.cdf(x + width / 2) - law.cdf(x - width / 2), "χ²")]
+        pooled = f", and each spike gathers a width of {number(width, 3)}" if width > step else ""
+        y, caption = "probability", f"D moves in steps of {number(step, 3)} or more{pooled}."
+    else:
+        at_least = 1 - (chances.cumsum() - chances)
+        marks = [Curve(x, law.sf(x), "χ²"), Points(values, at_least, "exact")]
+        y, caption = "p-value", f"The two p-values differ by up to {abs(at_least - law.sf(values)).max():.2f}."
+    size = max(1 - chances[values < point].sum(), 0)
     return Report(
-        f"The χ² test at 5% really rejects {percent(max(1 - chances[values < point].sum(), 0))} of Poisson samples.",
-        plots=lambda: [Plot(marks, x="D", y="p-value", caption=caption, y_range=(0, 1))],
+        f"The χ² test at 5% really rejects {percent(size)} of Poisson samples with this total.",
+        plots=lambda: [Plot([*marks, VLine(point, "χ² 5% point")], x="D", y=y, caption=caption)],
     )
 
 

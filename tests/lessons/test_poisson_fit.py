@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from support.lessons import ask, assert_says, feedback, numbers_in, right, shows
+from support.lessons import ask, assert_says, course, feedback, numbers_in, right, shows
 from tui_infer.course.answers import Verdict
 from tui_infer.inputs.datasets import dataset
 
@@ -50,6 +50,7 @@ def test_the_seeded_exercises(seed):
     assert right("poisson-fit/statistic", dispersion(numbers_in("poisson-fit/statistic", seed)[:5]), seed)
     n, s, _ = map(int, numbers_in("poisson-fit/too-even", seed))
     assert right("poisson-fit/too-even", prod(1 - i / n for i in range(s)), seed)
+    assert right("poisson-fit/too-even", f"C({n}, {s}) {s}!/{n}^{s}", seed)
 
 
 def test_fooling_the_test():
@@ -77,9 +78,29 @@ def test_the_discoveries():
     assert_says("poisson-fit", "has p = «0.10»", stats.chi2.sf(within, 90))
 
 
+def drawn(**fields):
+    (plot,) = course().lesson("poisson-fit").experiment("beside-chi-squared").run(fields).plots()
+    return plot.marks[:2]
+
+
+def test_the_experiment_draws_the_exact_law_beside_chi_squared():
+    spikes, curve = drawn(n=5, total=5)
+    values, counts = np.unique(dispersion(placings(5, 5)), return_counts=True)
+    assert spikes.x == pytest.approx(values)
+    assert spikes.y == pytest.approx(counts / 5**5)
+    assert curve.y == pytest.approx(stats.chi2.cdf(curve.x + 1, 4) - stats.chi2.cdf(curve.x - 1, 4))
+
+
+def test_close_values_are_gathered_into_spikes_that_follow_the_curve():
+    spikes, curve = drawn(n=5, total=100)
+    assert spikes.x.size <= 30
+    assert spikes.y.sum() == pytest.approx(1, abs=0.001)
+    assert spikes.y == pytest.approx(np.interp(spikes.x, curve.x, curve.y), abs=0.02)
+
+
 def test_the_guess_comes_true():
     def discrepancy(**fields):
-        return float(shows("poisson-fit/beside-chi-squared", **fields).split("up to ")[1][:4])
+        return float(shows("poisson-fit/beside-chi-squared", plot="p-values", **fields).split("up to ")[1][:4])
 
     assert discrepancy(n=200) > 2 * discrepancy(n=8) > 8 * discrepancy(n=5, total=100)
     coincidence = 100 * (1 - prod(1 - i / 200 for i in range(8)))
