@@ -32,9 +32,12 @@ class FigurePage(Pane):
 
     def body(self, room: Room) -> Body:
         paper = room.prose
-        above = [(), *prose(self._page.text, paper)]
-        figure = self._gallery.captioned(paper, max(min(_FIGURE_ROWS, room.height - 3), room.height // 2 - 4))
-        return Body(stacked(above, figure, prose(self._page.after, paper)), stop=len(above) + 1)
+        above, below = prose(self._page.text, paper), prose(self._page.after, paper)
+        rows = max(min(_FIGURE_ROWS, room.height - 3), room.height // 2 - 4)
+        spare = room.height - len(stacked(above, self._gallery.caption(paper), below))
+        if _LEAST_ROWS < spare <= rows:  # a smaller plot keeps the question under it in view
+            return Body(stacked(above, self._gallery.captioned(paper, spare), below))
+        return Body([(), *stacked(above, self._gallery.captioned(paper, rows), below)], stop=len(above) + 2)
 
 
 class ExperimentPage(Pane):

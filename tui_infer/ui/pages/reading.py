@@ -17,7 +17,8 @@ class ProsePage(Pane):
 
     def body(self, room: Room) -> Body:
         paper = room.prose
-        return Body([(), *stacked(prose(self._markdown, paper), [_offer(key, paper) for key in self._offers])])
+        lines = stacked(prose(self._markdown, paper), [_offer(key, paper) for key in self._offers])
+        return Body(lines if len(lines) == room.height else [(), *lines])  # a blank line is not worth a scroll
 
     def bindings(self) -> list[Key]:
         return list(self._offers)
