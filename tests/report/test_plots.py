@@ -86,5 +86,5 @@ def test_an_upright_dotted_curve_is_drawn_in_either_column(x):
     assert sum("." in row[6:] for row in drawn[1:-3]) >= 4
 
 
-def test_a_line_that_shares_a_row_with_a_tick_is_labelled_with_its_own_value():
-    assert any(row.startswith("0.98+---") for row in rows(Curve([0, 1], [0, 1]), HLine(0.98)))
+def test_the_legend_gives_the_height_of_a_line():
+    assert rows(Curve([0, 1], [0, 1]), HLine(0.98, "promised"))[0].endswith("- promised (0.98)")

@@ -96,3 +96,7 @@ def test_json_spells_what_it_has_no_number_for():
 
 def test_a_line_does_not_break_among_arguments():
     assert plain_text(Paper(24).say("take the prior as N(m, v)")) == "take the prior as\nN(m, v)"
+
+
+def test_a_p_value_too_small_to_hold_is_not_shown_as_zero():
+    assert plain_text(report_lines(Report("", {"p_value": 0}), Paper())) == "p-value   < 1e-300"

@@ -94,7 +94,7 @@ def _depth(mark: Mark, pen: _Pen) -> tuple[int, bool]:
 
 def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
     entries = [[Span(("^ " if paper.ascii else "↑ ") + paper.spell(plot.y), "faint")]] if plot.y else []
-    keys = ((_key(mark, pen), pen, mark.label) for mark, pen in zip(plot.marks, pens, strict=True))
+    keys = ((_key(mark, pen), pen, _label(mark, plot)) for mark, pen in zip(plot.marks, pens, strict=True))
     for key, pen, label in dict.fromkeys(keys):
         if label:
             entries.append([Span(key, pen.style), Span(" " + paper.spell(label))])
@@ -105,6 +105,14 @@ def _legend(plot: Plot, pens: Sequence[_Pen], paper: Paper) -> list[Line]:
         else:
             lines.append(entry)
     return list(lines)
+
+
+def _label(mark: Mark, plot: Plot) -> str:
+    """A row is too coarse to show a line's height, so the legend gives it."""
+    alone = sum(each.label == mark.label for each in plot.marks) == 1
+    if isinstance(mark, HLine) and mark.y and mark.label and alone and not re.search("[0-9]", mark.label):
+        return f"{mark.label} ({number(mark.y, 3)})"
+    return mark.label
 
 
 def _key(mark: Mark, pen: _Pen) -> str:
@@ -129,13 +137,7 @@ def _y_ticks(plot: Plot, axis: Axis, rows: int, paper: Paper) -> dict[float, str
     if plot.rows:
         names = (_one_column_each(name, paper)[: paper.width // 3] for name in plot.rows)
         return {float(axis.place(np.array(row))): name for row, name in enumerate(names)}
-    ticks = axis.ticks(rows // 2 + 1) if plot.y else {}
-    for mark in plot.marks:  # a line at 0.95 must not seem to be at 1, where they share a row
-        if isinstance(mark, HLine):
-            level = float(axis.place(np.array(mark.y)))
-            for place in [place for place in ticks if 1e-9 < abs(place - level) * (rows - 1) <= 0.5]:
-                ticks[place] = number(mark.y, 3, within=10 * (axis.high - axis.low))
-    return {place: paper.spell(label) for place, label in ticks.items()}
+    return {place: paper.spell(label) for place, label in axis.ticks(rows // 2 + 1).items()} if plot.y else {}
 
 
 def _one_column_each(name: str, paper: Paper) -> str:

@@ -9,6 +9,7 @@ from tui_infer.report.numbers import interval, number
 from tui_infer.report.plot import Plot
 
 _GAP = 3
+_P_VALUES = ("p_value", "p_less", "p_greater")
 _LABELS = {"p_value": "p-value", "lower": "interval"}
 
 
@@ -50,6 +51,8 @@ def _cells(record: Record) -> dict[str, str]:
     for key, value in record.items():
         if key in pairs:
             cells[key] = interval(*pairs[key])
+        elif value == 0 and key.endswith(_P_VALUES):
+            cells[key] = "< 1e-300"  # it has underflowed
         elif key not in (uppers[lower] for lower in pairs):
             # An estimate needs as many figures as its interval, or a large origin would swallow them all.
             widths = [high - low for low, high in pairs.values() if low <= value <= high]
