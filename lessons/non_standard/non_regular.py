@@ -47,7 +47,7 @@ def cliff() -> Plot:
         [Curve(np.r_[4, 7.4, theta], np.r_[0, 0, (7.4 / theta) ** 5])],
         x="θ (minutes)",
         y="relative likelihood",
-        caption="The likelihood is zero up to the longest wait, 7.4, then jumps and decays.",
+        caption="The MLE is the longest wait, θ̂ = m = 7.4, at the top of a cliff.",
     )
 
 
@@ -103,6 +103,7 @@ def match_the_mean(rng: Generator) -> Number:
         traps=[
             Trap(needed / 4, "That is for Ȳ. Doubling it multiplies the variance by 4."),
             Trap(needed / 2, "Doubling Ȳ multiplies its variance by 4, not by 2."),
+            Trap(3 * needed, "That would do if var(2Ȳ) were θ²/N, from N observations. It is 4θ²/(12N)."),
             Trap((n + 2) / 3, "That is the ratio of the two variances at the same n. Now turn it into a sample size."),
         ],
         hints=["Write down var(2Ȳ) for a sample of size N.", f"Solve θ²/(3N) = θ²/({n} × {n + 2})."],
@@ -178,8 +179,8 @@ def size() -> Blanks:
         "the test that rejects when W_L > 3.8415. Then find the cut-off for W_L that makes the size 0.05.",
         blanks={
             "size": Number(
-                answer=exp(-CUT / 2),
-                also=[exp(-3.84 / 2)],
+                answer=exp(-3.8415 / 2),
+                also=[exp(-CUT / 2), exp(-3.84 / 2)],
                 traps=[
                     Trap(0.05, "That is the nominal size, which would hold if W_L were χ²₁."),
                     Trap(exp(-CUT), "The exponent is −w/2, not −w."),
@@ -188,6 +189,7 @@ def size() -> Blanks:
             "cut-off": Number(
                 answer=2 * log(20),
                 traps=[
+                    Trap(CUT, "That is the 5% point of χ²₁. Solve exp(−w/2) = 0.05."),
                     Trap(log(20), "That is the drop in log likelihood. W_L is twice the drop."),
                     Trap(2 * log(40), "That leaves 2.5% above it. Only large values of W_L count against θ."),
                 ],
@@ -211,6 +213,7 @@ def threshold() -> Number:
             Trap(3 - 105 * log(20), "That is for one observation. The smallest of 12 has 12 times the rate."),
             Trap(3 - 105 / 12**0.5 * log(20), "At an edge the error shrinks like 1/n, not 1/√n."),
             Trap(3 - 105 / 12 * Normal().quantile(0.95), "The error is exponential, so a normal point does not apply."),
+            Trap(3 + 105 / 12 * log(20), "θ cannot exceed the minimum. Subtract the error."),
             Trap(3 + 105 / 12 * log(0.95), "The error exceeds that 95% of the time. You want it exceeded 5%."),
         ],
         hints=[

@@ -22,6 +22,11 @@ def test_the_nominal_test_has_size_0_1465():
     assert "factor 2" in feedback("non-regular/law", "exp(-w)")
 
 
+@pytest.mark.parametrize("size", ["0.146", "0.147"])
+def test_the_size_may_be_rounded_either_way(size):
+    assert right("non-regular/size", f"{size}; -2 log(0.05)")  # 0.146497 at 3.8415, and 0.146500 at the exact point
+
+
 def test_which_supports_move():
     assert right("non-regular/which-models", "a d")
 
