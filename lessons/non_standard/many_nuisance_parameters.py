@@ -125,27 +125,28 @@ def duplicates(rng: Generator) -> Blanks:
 @exercise("poisson-pairs")
 def poisson_pairs() -> Formula:
     return Formula(
-        "At road junction i, the accidents in the years before and after a change are independent Poisson counts, with "
-        "means λᵢ and ψλᵢ. Over all the junctions there are a accidents before and b after. Condition on each "
-        "junction's total, and give the conditional log likelihood for ψ.",
-        answer="b log(psi) - (a + b) log(1 + psi)",
+        "At road junction i, the accidents in the three years before a change and the one year after are independent "
+        "Poisson counts, with means 3λᵢ and ψλᵢ. Over all the junctions there are a accidents before and b after. "
+        "Condition on each junction's total, and give the conditional log likelihood for ψ.",
+        answer="b log(psi) - (a + b) log(3 + psi)",
         symbols={"psi": (0.2, 4), "a": (5, 40), "b": (5, 40)},
         up_to_constant_in="psi",
         traps=[
-            Trap("a log(psi) - (a + b) log(1 + psi)", "The factor ψ belongs to the accidents after the change."),
-            Trap("b log(psi) - a log(1 + psi)", "Both ψ/(1 + ψ) and 1/(1 + ψ) have the denominator 1 + ψ."),
+            Trap("b log(psi) - (a + b) log(1 + psi)", "That is for equal periods. The earlier mean is 3λᵢ."),
+            Trap("a log(psi) - (a + b) log(3 + psi)", "The factor ψ belongs to the accidents after the change."),
+            Trap("b log(psi) - a log(3 + psi)", "Both ψ/(3 + ψ) and 3/(3 + ψ) have the denominator 3 + ψ."),
         ],
         hints=[
             "Given their sum, one of two Poisson counts is binomial. With what probability?",
-            "Each accident falls after the change with probability ψλᵢ/(λᵢ + ψλᵢ), the same at every junction.",
+            "Each accident falls after the change with probability ψλᵢ/(3λᵢ + ψλᵢ), the same at every junction.",
         ],
-        solution="""Given a junction's total, its later count is binomial with probability ψ/(1 + ψ): the λᵢ cancels. \
+        solution="""Given a junction's total, its later count is binomial with probability ψ/(3 + ψ): the λᵢ cancels. \
 Multiply over the junctions and take logs:
 
-    b log{ψ/(1 + ψ)} + a log{1/(1 + ψ)}
-        = b log ψ − (a + b) log(1 + ψ).
+    b log{ψ/(3 + ψ)} + a log{3/(3 + ψ)}
+        = b log ψ − (a + b) log(3 + ψ) + constant.
 
-The maximum is at b/a. As it happens the profile likelihood is the same here, so incidental parameters are a warning, \
+The maximum is at 3b/a. As it happens the profile likelihood is the same here, so incidental parameters are a warning, \
 not a proof of trouble.""",
     )
 

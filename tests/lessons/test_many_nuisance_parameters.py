@@ -41,7 +41,8 @@ def test_duplicates(seed):
 
 
 def test_the_repairs():
-    assert right(f"{ID}/poisson-pairs", "lchoose(a + b, b) + b log(psi/(1 + psi)) + a log(1 - psi/(1 + psi))")
+    assert right(f"{ID}/poisson-pairs", "lchoose(a + b, b) + b log(psi/(3 + psi)) + a log(1 - psi/(3 + psi))")
+    assert "equal periods" in feedback(f"{ID}/poisson-pairs", "b log(psi) - (a + b) log(1 + psi)")
     assert stats.f.pdf(0.7, 2, 2, scale=1 / 3) == pytest.approx(3 / (1 + 3 * 0.7) ** 2)
     assert right(f"{ID}/exponential-pairs", "1/(psi (t + 1/psi)^2)")
 
@@ -54,7 +55,7 @@ def test_the_sleep_trial():
     assert_says(
         ID, "δ̂ = «1.58» hours, and the information matrix gives it a standard error of «0.261»", beta[-1], by_ml
     )
-    assert_says(ID, "with a standard error of «0.389»", paired)
+    assert_says(ID, "standard error «1.23»/√10 = «0.389»", (second - first).std(ddof=1), paired)
     assert f"{rss:.3f}" in ask(f"{ID}/sleep").prompt
     assert right(f"{ID}/sleep", f"{rss / 9}; {paired}")
     assert "the MLE" in feedback(f"{ID}/sleep", f"{rss / 20}; {by_ml}")
