@@ -38,8 +38,8 @@ SAMPLES = 2000
 @exercise("outvoted")
 def outvoted() -> Task:
     def judge(q: Array) -> str | None:
-        if q.size != 5 or (q <= 0).any():
-            return "Give exactly five positive ratios."
+        if q.size != 5 or (q < 0).any():
+            return "Give exactly five ratios, none of them negative."
         if np.count_nonzero(q < 1) < 4:
             return "At least four of the ratios must be below 1."
         if (slope := (q - 1).sum()) <= 1e-12:
@@ -101,7 +101,7 @@ def cut_off() -> Number:
         answer=CHI.upper_quantile(0.1),
         also=[1.645**2, 2.7055],
         traps=[
-            Trap(CHI.upper_quantile(0.05), "That is the 5% point of χ²₁ alone. The mixture exceeds it only 2.5%."),
+            Trap(CHI.upper_quantile(0.05), "That is the 5% point of χ²₁ alone. The mixture has only 2.5% above it."),
             Trap(CHI.upper_quantile(0.05) / 2, "The mixture halves the probabilities, not the values."),
             Trap(
                 CHI.upper_quantile(0.025), "That goes the wrong way. With half the mass at 0, χ²₁ may have 10% above."
@@ -140,7 +140,7 @@ def p_value(rng: Generator) -> Number:
 def bias() -> Formula:
     return Formula(
         "The mean θ of a normal distribution is known to be at least 0, and σ is known. From n observations the MLE "
-        "is θ̂ = max(0, Ȳ). Find E(θ̂) when θ = 0.",
+        "is θ̂ = max(0, Ȳ). Find E(θ̂) when θ = 0, with no rounded constants.",
         answer="sigma / sqrt(2 pi n)",
         symbols={"sigma": (0.5, 4), "n": (2, 50)},
         traps=[

@@ -17,6 +17,7 @@ def test_the_five_per_cent_point():
 
 def test_the_fixed_exercises():
     assert right("boundary/outvoted", "0.1 0.1 0.1 0.1 4.7")
+    assert right("boundary/outvoted", "0 0 0 0 6")  # four values that are impossible under f₁
     assert "still 0" in feedback("boundary/outvoted", "0.1 0.1 0.1 0.1 4.6")
     assert stats.halfnorm.mean() == pytest.approx(np.sqrt(2 / np.pi))
     assert right("boundary/bias", "sqrt(2/pi) sigma / (2 sqrt(n))")
