@@ -75,7 +75,7 @@ def test_the_geyser():
 def test_the_peak_splits_and_then_the_set():
     assert "one peak" in shows("multimodal/pull-apart", a=1)
     assert "two peaks, at ±7.94" in shows("multimodal/pull-apart", a=8)
-    assert [shows("multimodal/pull-apart", a=a).count(" to ") for a in (5, 5.1)] == [1, 2]
+    assert [shows("multimodal/pull-apart", a=a).count(" to ") for a in (5, 5.1, 8)] == [1, 2, 2]
 
 
 @pytest.mark.parametrize(("start", "end"), [(3, "peak at 2.828"), (1.5, "minimum"), (2, "infinity"), (4, "infinity")])
