@@ -55,8 +55,8 @@ COEFFICIENTS = np.linspace(-1, 10, 34)
     ),
 )
 def escape(last: float) -> Report:
-    z, y = np.array([1, 2, 3, 4, last, 6, 7, 8, 9, 10]), np.repeat([0, 1], 5)
-    fit = fit_glm(linear_model(np.column_stack([np.ones(10), z]), y, BINOMIAL))
+    x, y = np.array([1, 2, 3, 4, last, 6, 7, 8, 9, 10]), np.repeat([0, 1], 5)
+    fit = fit_glm(linear_model(np.column_stack([np.ones(10), x]), y, BINOMIAL))
     (intercept, slope), se, grid = fit.estimate, fit.se[1], np.linspace(0, 11, 441)
     if np.isfinite(slope):
         curve = Logistic().cdf(intercept + slope * grid)
@@ -65,21 +65,21 @@ def escape(last: float) -> Report:
     else:
         curve = np.heaviside(grid - (last + 6) / 2, 0.5)
         summary, caption = "The slope is infinite.", "No failure lies beyond a success, and the best curve is a step."
-    marks: list[Mark] = [Curve(grid, curve, "fit"), Points(z, y, "data")]
-    return Report(summary, plots=lambda: [Plot(marks, x="z", y="chance of success", caption=caption)])
+    marks: list[Mark] = [Curve(grid, curve, "fit"), Points(x, y, "data")]
+    return Report(summary, plots=lambda: [Plot(marks, x="x", y="chance of success", caption=caption)])
 
 
 @exercise("which")
 def which() -> Choice:
     return Choice(
-        "Each string gives the outcomes at z = 1, 2, …, 6, in order. The log odds are fitted by a polynomial in z, "
+        "Each string gives the outcomes at x = 1, 2, …, 6, in order. The log odds are fitted by a polynomial in x, "
         "with an intercept. In which cases is there no finite MLE?",
         options=[
             Option("0 0 1 0 1 1, with a straight line.", "The success at 3 and the failure at 4 overlap."),
-            Option("1 1 1 1 1 0, with a straight line.", "5.5 − z separates them. The slope goes to −∞.", right=True),
+            Option("1 1 1 1 1 0, with a straight line.", "5.5 − x separates them. The slope goes to −∞.", right=True),
             Option("0 0 1 1 0 0, with a straight line.", "A line changes sign only once, and this needs twice."),
             Option(
-                "0 0 1 1 0 0, with a quadratic.", "(z − 2.5)(4.5 − z) is positive at just the successes.", right=True
+                "0 0 1 1 0 0, with a quadratic.", "(x − 2.5)(4.5 − x) is positive at just the successes.", right=True
             ),
             Option("0 1 0 1 0 0, with a quadratic.", "That needs four changes of sign, and a quadratic has two."),
         ],
@@ -147,6 +147,7 @@ def lower_limit(rng: Generator) -> Interval:
         traps=[
             Trap((least, 1), "That is the set for the probability. Turn it into log odds."),
             Trap((logit(least**2), inf), "W_L is twice the drop in log likelihood, so the drop allowed is 1.92."),
+            Trap((least, inf), "That lower end is for the probability. Turn it into log odds."),
             Trap((-inf, inf), "That is Wald's interval. The likelihood does fall as β goes down."),
         ],
         hints=[
@@ -221,6 +222,7 @@ def no_events(rng: Generator) -> Number:
         answer=log(0.5 / t),
         traps=[
             Trap(0.5 / t, "That is the estimate of the rate. Give its logarithm."),
+            Trap(log(0.5), "That is the log of the mean count. Divide by t to get a rate."),
             Trap(log(1 / t), "The penalty is half of log i, which is worth half an event."),
             Trap(log(0.5 / (t + 1)), "Unlike the binomial, nothing is added to the denominator. Work out i."),
         ],
