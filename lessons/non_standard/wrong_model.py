@@ -50,6 +50,7 @@ def discrepancy(rng: Generator) -> Blanks:
             "limit": Number(answer=theta, traps=[Trap(2 * theta, "That is the mean count. There are two trials.")]),
             "KL": Number(
                 answer=kl,
+                also=[float(g @ np.log(g / [float(f"{each:.3g}") for each in f])), float(g @ np.log(g / f.round(3)))],
                 traps=[
                     Trap(
                         float(f @ np.log(f / g)), "That averages under the model. KL averages log(g/f) under the truth."
@@ -94,7 +95,7 @@ def nearest(shape: float) -> Report:
 def laplace() -> Formula:
     return Formula(
         "You fit the density ½ exp(−|y − θ|) by maximum likelihood. The data are really exponential, with mean μ. "
-        "Find the limit of θ̂.",
+        "Find the limit of θ̂, with no rounded constants.",
         answer="mu log(2)",
         symbols={"mu": (0.5, 5)},
         traps=[
@@ -185,6 +186,7 @@ def by_hand(rng: Generator) -> Blanks:
             "sandwich": Number(
                 answer=sqrt(squares) / total,
                 traps=[
+                    Trap(sqrt(squares) / 5, "That is for the mean. We want the standard error of its logarithm."),
                     Trap(sqrt(squares / total), "That has only one slice of bread. Divide Σu² by ĵ twice."),
                     Trap(sqrt(squares * 5 / 4) / total, "That has the correction n/(n − 1). Use the plain sum Σu²."),
                     Trap(1 / sqrt(squares), "That inverts the filling alone. The variance is Σu²/ĵ²."),

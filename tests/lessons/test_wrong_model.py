@@ -28,6 +28,12 @@ def test_the_discrepancy(seed):
     assert right("wrong-model/discrepancy", f"{best.x:.4f}; {best.fun}", seed)
 
 
+def test_the_discrepancy_from_rounded_probabilities():
+    assert right(
+        "wrong-model/discrepancy", "0.425; 0.5 log(0.5/0.331) + 0.15 log(0.15/0.489) + 0.35 log(0.35/0.181)", 61
+    )
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_sandwich_by_hand(seed):
     model = sm.GLM(numbers_in("wrong-model/by-hand", seed)[:5], np.ones(5), sm.families.Poisson())
@@ -41,6 +47,9 @@ def test_the_wool():
     effect, p = plain.params[0], plain.pvalues[0]
     assert_says("wrong-model", "is «−0.206», or «19»% fewer", effect, -100 * np.expm1(effect))
     assert_says("wrong-model", "error is «0.052», and p = «0.00006»", plain.bse[0], p)
+    means = model.endog.reshape(2, 3, 9).mean(axis=2)  # by wool, and by low, medium and high tension
+    assert means[1, 1] > means[0, 1]
+    assert_says("wrong-model", "So «−0.206» is not an effect", np.log(means[1].sum() / means[0].sum()))
     assert_says("wrong-model", "about «4.3» times", plain.pearson_chi2 / plain.df_resid)
     assert_says(
         "wrong-model", "to «0.104». The p-value goes from «0.00006» to «0.048»", robust.bse[0], p, robust.pvalues[0]
