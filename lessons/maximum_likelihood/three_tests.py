@@ -105,7 +105,7 @@ def score_statistic() -> Formula:
         answer="n (1 - rho0 ybar)^2",
         symbols={"n": (3, 40), "rho0": (0.3, 3), "ybar": (0.3, 3)},
         traps=[
-            Trap("n (1/(rho0 ybar) - 1)^2", "That is W_E, built on ρ̂ − ρ₀. The score statistic has no need of ρ̂."),
+            Trap("n (1/(rho0 ybar) - 1)^2", "That is W_E, or U²/ĵ. The score statistic takes everything at ρ₀."),
             Trap("n^3 (1 - rho0 ybar)^2 / rho0^4", "That multiplies U² by the information. Divide by it."),
             Trap("n^2 (1 - rho0 ybar)^2", "That uses the information in one observation. The sample has n times more."),
             Trap("sqrt(n) (1 - rho0 ybar)", "That is U/√i, which is nearly standard normal. W_U is its square."),
@@ -183,20 +183,17 @@ def one_curve(y: int, n: int, null: float, scale: str) -> Report:
         raise UserError(f"Wald's method needs a failure as well as a success. Give fewer than {n} successes.", "y")
     fit, chosen = maximise(family("binomial", trials=n), [y]), SCALES[scale]
     tests = Hypothesis(fit, {"p": null}, chosen)
-    rows = {
-        "Wald": (tests.wald, wald_interval(fit, "p", 0.95, chosen)),
-        "score": (tests.score, tuple(proportion.score(y, n, 0.95))),
-        "likelihood": (tests.likelihood, tuple(proportion.likelihood(y, n, 0.95))),
-    }
-    table = {
-        name: {"W": float(w), "p": float(tests.p_value(w)), "lower": float(ends[0]), "upper": float(ends[1])}
-        for name, (w, ends) in rows.items()
-    }
-    labels = {"p": "p-value", "lower": "95% interval for θ"}
-    return Report("", tables={"method": table}, labels=labels, plots=lambda: [three_curves(y, n, null, scale)])
+    statistics = {"Ŵ": tests.wald, "W_U": tests.score, "W_L": tests.likelihood}
+    summary = ", ".join(
+        f"{name} = {number(w, 3)} (p = {number(tests.p_value(w), 2)})" for name, w in statistics.items()
+    )
+    limits = {name: tuple(method(y, n, 0.95)) for name, method in METHODS.items()}
+    limits["Wald"] = wald_interval(fit, "p", 0.95, chosen)
+    ends = ", ".join(f"{name} {number(low, 2)} to {number(high, 2)}" for name, (low, high) in limits.items())
+    return Report(f"{summary}.", plots=lambda: [three_curves(y, n, null, scale, f"θ: {ends}.")])
 
 
-def three_curves(y: int, n: int, null: float, scale: str) -> Plot:
+def three_curves(y: int, n: int, null: float, scale: str, caption: str) -> Plot:
     """Each statistic, halved and negated, so that W_L appears as the log likelihood itself."""
     chosen, estimate = SCALES[scale], np.asarray(y / n)
     centre, se = chosen.forward(estimate), chosen.slope(estimate) * np.sqrt(estimate * (1 - estimate) / n)
@@ -212,7 +209,7 @@ def three_curves(y: int, n: int, null: float, scale: str) -> Plot:
         VLine(float(ends[0]), "θ₀"),
     ]
     axis = "θ" if scale == "natural" else f"{scale} θ"
-    return Plot(marks, x=axis, y="−W/2", y_range=(-6, 0), caption="Each interval is where its curve is above −1.92.")
+    return Plot(marks, x=axis, y="−W/2", y_range=(-6, 0), caption=caption)
 
 
 @exercise("logit-scale")
@@ -227,11 +224,13 @@ def logit_scale() -> Blanks:
                 traps=[
                     Trap(80, "That is the information on θ. Multiply it by (dθ/dφ)²."),
                     Trap(20, "That multiplies by dθ/dφ once. Information takes its square."),
+                    Trap(1280, "The factor is upside down. Multiply by (dθ/dφ)², where dθ/dφ = θ(1 − θ)."),
                     Trap(2.55, "That is the information at the estimate. W_E takes it at the null value."),
                 ],
             ),
             "W_E": Number(
                 answer=float(tests.wald_null),
+                also=[5 * round(estimate, 3) ** 2],
                 traps=[
                     Trap(9.8, "That is its value on the scale of θ. W_E does not carry over."),
                     Trap(float(tests.wald), "That is software's version, with the information at the estimate."),
@@ -295,5 +294,5 @@ def disagree() -> Task:
             "They differ most when θ̂ is far from ½. Then n must be small, or both will reject. Try n = 10.",
         ],
         solution="With 2 of 10, Ŵ = 0.9/0.16 = 5.6 and W_U = 0.9/0.25 = 3.6. The exact two-sided p-value is 0.11, so "
-        "Wald's rejection is spurious. An extreme θ̂ shrinks its own standard error, and so is counted twice.",
+        "Wald's rejection is spurious. An extreme θ̂ shrinks its own standard error, and so counts twice.",
     )

@@ -24,6 +24,8 @@ def test_three_of_twenty():
 
 def test_the_logit_scale():
     assert right("three-tests/logit-scale", "5; 15.0442")
+    assert right("three-tests/logit-scale", "5; 15.1")  # 5 × 1.735²
+    assert "upside down" in feedback("three-tests/logit-scale", "1280; 3851")
     assert "does not carry over" in feedback("three-tests/logit-scale", "5; 9.8")
     assert "follows from" in feedback("three-tests/logit-scale", "80; 80 log(3/17)^2")
 
@@ -59,6 +61,7 @@ def test_the_births():
     assert_says("three-tests", "«0.032» from W_E and W_U, «0.042» from W_L and «0.046» from", *stats.chi2.sf(w, 1))
     ends = [optimize.brentq(lambda theta: ratio(7, 12, theta) - CUT, 7 / 12, far) for far in (0.01, 0.99)]
     assert_says("three-tests", "it gives «0.31» to «0.83»", *ends)
+    assert_says("three-tests", "ran from «0.304» to «0.862»", *proportion_confint(7, 12))
     assert_says("three-tests", "exp(−1.96²/2) = «0.1465»", np.exp(-CUT / 2))
 
 
@@ -66,10 +69,14 @@ def test_only_wald_changes_with_the_scale():
     on_logit = log(3 / 17) ** 2 / (1 / 3 + 1 / 17)
     assert_says("three-tests", "from «19.2» to «7.67»", 0.35**2 * 20 / 0.1275, on_logit)
     natural, logit = (shows("three-tests/one-curve", scale=scale) for scale in ("natural", "logit"))
-    assert "Wald 19.22" in natural
-    assert f"Wald {on_logit:.3f}" in logit
-    rows = "score 9.8 .*? likelihood 10.82 [0-9. to]+"
-    assert re.search(rows, natural)[0] == re.search(rows, logit)[0]
+    assert on_logit < 9.8 < ratio(3, 20, 0.5)
+    assert "Ŵ = 19.2 " in natural
+    assert f"Ŵ = {on_logit:.2f} " in logit
+    assert "Wald −0.0065 to 0.31" in natural
+    wilson = "score {:.3f} to {:.2f}".format(*proportion_confint(3, 20, method="wilson"))
+    for same in ("W_U = 9.8 (p = 0.0017), W_L = 10.8", f"{wilson}, likelihood 0.04 to 0.34"):
+        assert same in natural
+        assert same in logit
 
 
 def test_coverage():
@@ -81,5 +88,8 @@ def test_coverage():
     assert_says("three-tests", "covers «87.6»%", 100 * wald[-1])
     assert_says("three-tests", "It covers «86.7»%", 100 * likelihood[-1])
     assert_says("three-tests", "probability «0.12», and its interval stops at «0.092»", 0.9**20, -np.expm1(-CUT / 40))
+    assert_says(
+        "three-tests", "leaps to «97»%", 100 * (stats.binom.pmf(y, 20, 0.09) * (ratio(y, 20, 0.09) <= CUT)).sum()
+    )
     assert_says("three-tests", "averages «85»%", 100 * wald[:-1].mean())
     assert re.search("Wald 87.6%, score .*?, likelihood 86.7%", shows("three-tests/coverage"))
