@@ -40,7 +40,7 @@ TWO_COUNTS = "Two independent Poisson counts have means E(Y₀) = λ and E(Y₁)
 def two_counts() -> Blanks:
     return Blanks(
         f"{TWO_COUNTS}, so l = y₁ log ψ + (y₀ + y₁) log λ − λ(1 + ψ). Find the three entries of the expected "
-        "information matrix.",
+        "information matrix, in terms of ψ and λ alone.",
         blanks={
             "i_ψψ": Formula(
                 answer="lambda / psi",

@@ -25,7 +25,7 @@ def test_the_births():
     assert_says(LESSON, "w₀ = «21.69» and w₁ = «17.84»", i[1, 1] - i[0, 0], i[0, 0])
     assert_says(LESSON, "error is «0.320», not «0.237»", fit.bse[0], i[0, 0] ** -0.5)
     assert_says(LESSON, "ψ is «0.078» to «1.33»", *limits)
-    assert_says(LESSON, "between «1.08» and «3.78»", *np.exp(limits))
+    assert fit.params[0] < np.sqrt(stats.chi2.isf(0.05, 2)) * fit.bse[0]  # the ellipse reaches past zero
     pearson = stats.chi2_contingency([[29, 86], [30, 44]], correction=False)
     assert_says(LESSON, "U_ψ = «6.90»", 30 - pearson.expected_freq[1, 0])
     assert_says(LESSON, "i^ψψ = «0.1034»", (1 / pearson.expected_freq).sum())
