@@ -180,7 +180,14 @@ def degrees(rng: Generator) -> Blanks:
         "C: all the aircraft share one gamma distribution.",
         blanks={
             "A": Number(answer=k, exact=True, traps=[Trap(1, "That is one sentence, but it fixes every shape.")]),
-            "B": Number(answer=k - 1, exact=True, traps=[Trap(k, "The common shape is still free to be estimated.")]),
+            "B": Number(
+                answer=k - 1,
+                exact=True,
+                traps=[
+                    Trap(k, "The common shape is still free to be estimated."),
+                    Trap(1, "That is how many shapes are left. Count those that are lost."),
+                ],
+            ),
             "C": Number(
                 answer=2 * k - 2,
                 exact=True,

@@ -69,6 +69,7 @@ def test_the_fixed_exercises():
 def test_the_seeded_exercises(seed):
     k = numbers_in(f"{LESSON}/degrees", seed)[0]
     assert right(f"{LESSON}/degrees", "; ".join(str(2 * k - left) for left in (k, k + 1, 2)), seed)
+    assert "shapes are left" in feedback(f"{LESSON}/degrees", f"{k}; 1; {2 * k - 2}", seed)
     n, _, v, mean, *_ = numbers_in(f"{LESSON}/normal-interval", seed)
     reach = optimize.brentq(lambda gap: n * (np.log(v + gap**2) - np.log(v)) - CUT, 0, 50)
     assert right(f"{LESSON}/normal-interval", f"{mean} ± {reach}", seed)
