@@ -10,7 +10,6 @@ from tui_infer.core.likelihood import (
     Fit,
     Reparameterised,
     cox_reid,
-    cox_reid_estimate,
     cut_off,
     family,
     likelihood_set,
@@ -74,7 +73,7 @@ def straighten(nuisance: str) -> Report:
     correlation = round(float(fit.covariance[0, 1] / (fit.se["shape"] * fit.se[nuisance])), 2)
     caption = f"Across the plot the best {nuisance} goes from {number(crest[0], 3)} to {number(crest[-1], 3)}."
     return Report(
-        f"Correlation {number(correlation)}. The 95% profile interval for α is {interval(*limits, 3)}.",
+        f"Correlation {number(correlation)}; the 95% profile interval for α is {interval(*limits, 3)}.",
         plots=lambda: [Plot(marks, x="shape α", y=nuisance, caption=caption)],
     )
 
@@ -208,6 +207,16 @@ def conditional_estimate(y: Array, mle: float) -> float:
     return walk_to_root(lambda shape: digamma(y.size * shape) - digamma(shape) + log_shares, mle, -mle / 4, bound=0)
 
 
+def adjusted_estimate(y: Array, mle: float, nuisance: str) -> float:
+    """The peak of l_P − ½ log α with the mean as nuisance, or of l_P + ½ log α with the rate."""
+    gap, half = np.log(y.mean() / y).mean(), -0.5 if nuisance == "mean" else 0.5
+
+    def slope(shape: float) -> float:
+        return float(y.size * (np.log(shape) - digamma(shape) - gap) + half / shape)
+
+    return walk_to_root(slope, mle, half * mle / 2, bound=0 if half < 0 else None)
+
+
 @experiment(
     "adjust",
     Numbers("y", "positive numbers", default="1 2 3 5 9", low=1e-6, high=1e9, at_least=2),
@@ -225,7 +234,7 @@ def adjust(y: Array, nuisance: str) -> Report:
         "profile": fit.given(shape=shape).loglik,
     }
     marks: list[Mark] = [Curve(shape, height - height.max(), label) for label, height in curves.items()]
-    adjusted, exact = cox_reid_estimate(fit, "shape"), conditional_estimate(y, mle)
+    adjusted, exact = adjusted_estimate(y, mle, nuisance), conditional_estimate(y, mle)
     caption = f"The adjustment moves the peak {'towards' if adjusted < mle else 'away from'} the conditional one."
     return Report(
         f"The peaks: profile {number(mle)}, Cox–Reid {number(adjusted)}, conditional {number(exact)}.",

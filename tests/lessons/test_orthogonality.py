@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import optimize, stats
@@ -9,7 +11,7 @@ HOURS, FIVE = np.array([3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487]), np.ar
 
 
 def peak(f, most=9):
-    return optimize.minimize_scalar(lambda x: -f(x), bounds=(0.1, most), options={"xatol": 1e-9}).x
+    return optimize.minimize_scalar(lambda x: -f(x), bounds=(0.01, most), options={"xatol": 1e-9}).x
 
 
 def adjusted(y, power):
@@ -33,7 +35,7 @@ def test_the_profile_ignores_the_nuisance_parameters_form():
     ends = [optimize.brentq(lambda shape: profile(shape) - cut, 0.7, far) for far in (0.1, 3)]
     assert_says(LESSON, "is «0.334» to «1.317» both times", *ends)
     assert all("0.334 to 1.317" in shows(f"{LESSON}/straighten", nuisance=each) for each in ("rate", "mean"))
-    assert "Correlation 0." in shows(f"{LESSON}/straighten", nuisance="mean")
+    assert "Correlation 0;" in shows(f"{LESSON}/straighten", nuisance="mean")
     assert "from 108 to 108" in shows(f"{LESSON}/straighten", nuisance="mean")
 
 
@@ -46,6 +48,13 @@ def test_three_estimates_of_a_shape():
     assert_says(LESSON, "rises to «2.380»", by_rate)
     assert "profile 2.026, Cox–Reid 1.681, conditional 1.674" in shows(f"{LESSON}/adjust")
     assert "Cox–Reid 2.38," in shows(f"{LESSON}/adjust", nuisance="rate")
+
+
+@pytest.mark.parametrize("y", [HOURS, np.array([1, 30]), np.array([1e-3, 2, 50, 7e4])])
+def test_the_adjusted_peak_of_other_samples(y):
+    for nuisance, power in {"mean": -0.5, "rate": 0.5}.items():
+        shown = shows(f"{LESSON}/adjust", y=" ".join(map(str, y)), nuisance=nuisance)
+        assert float(re.search("Cox–Reid ([0-9.]+),", shown)[1]) == pytest.approx(adjusted(y, power), rel=1e-3)
 
 
 def test_the_fixed_exercises():
