@@ -196,16 +196,22 @@ def to_infinity() -> Task:
 def mle() -> Blanks:
     first, second = (fit_index(y) for y in SAMPLES.values())
     return Blanks(
-        "Use the `binomial-index` calculator to find the MLE of ν, over whole numbers, from 16, 18, 22, 25, 27, and "
-        "again with 28 for 27. Then give the 95% profile likelihood interval from the first sample.",
+        "Find the MLE of a binomial index ν, over whole numbers, from 16, 18, 22, 25, 27, and again with 28 for 27. "
+        "Then give the 95% profile likelihood interval from the first sample. Use the `binomial-index` calculator: "
+        "from the map, `k` opens the list.",
         blanks={
             "with 27": Number(answer=first.index, exact=True, traps=[Trap(27, "That is only the least possible ν.")]),
-            "with 28": Number(answer=second.index, exact=True),
+            "with 28": Number(
+                answer=second.index,
+                exact=True,
+                traps=[Trap(190, "That figure is often quoted, but the profile is a hair higher next to it.")],
+            ),
             "interval": Interval(answer=(first.lower, first.upper)),
         },
         hints=['Run `tui-infer calc binomial-index --y "16 18 22 25 27"`. Type an infinite limit as `inf`.'],
         solution="The MLEs are 99 and 191: no steadier than the moment estimates. The first interval is 31 to ∞. The "
-        "Poisson limit is only 0.068 below the top of the profile, so the place of the top means very little.",
+        "Poisson limit is only 0.068 below the top of the profile, so the place of the top means very little. "
+        "(The second is often quoted as 190, where the profile is lower by less than a millionth.)",
     )
 
 

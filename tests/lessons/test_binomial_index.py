@@ -63,6 +63,8 @@ def test_the_profile():
     nu = np.arange(28, 2000)
     first, limit = profile(FIRST, nu), stats.poisson.logpmf(FIRST, 21.6).sum()
     assert (nu[first.argmax()], nu[profile(SECOND, nu).argmax()]) == (99, 191)
+    assert 0 < np.diff(profile(SECOND, np.array([190, 191])))[0] < 1e-6
+    assert "often quoted" in feedback(f"{LESSON}/mle", "99; 190; (31, inf)")
     assert nu[first >= first.max() - 1.9207][0] == 31
     assert first.max() - limit == pytest.approx(0.068, abs=5e-4)
     assert 1e6 * (profile(FIRST, np.array([1e6]))[0] - limit) == pytest.approx(5 * (21.6 - 17.04) / 2, rel=1e-3)
