@@ -19,6 +19,9 @@ _LADDER = 2.0 ** np.arange(-1, 8, 0.5)  # distances looked at for other pieces, 
 _MOST_TO_SCAN = 2000  # the cost of a likelihood above which other pieces are too dear to seek
 _FURTHEST_LOG, _FURTHEST_LINEAR = 460.0, 1e60
 _REJECTED, _SLACK = 1e3, 0.05
+_NEAR_THE_LIMIT = np.geomspace(0.4, 2, 24)  # distances looked at first, in strides
+_MOST_TO_SURVEY = 200  # the cost below which a batch of those takes little longer than one
+_ROUNDS, _NEIGHBOURS, _PRECISION = 6, 8, 1e-10
 _MOST_FAILURES = 6  # fits that may fail in the search for one limit
 
 
@@ -98,8 +101,7 @@ class _Line:
         """The accepted set, given distances so close together that the test changes its mind at most once between."""
         if np.isnan(self._edge):
             return [(float(self._chart.low), float(self._chart.high))]
-        excess = self._excesses(stops)
-        self._seen.update(zip(stops.tolist(), excess.tolist(), strict=True))
+        stops, excess = self._survey(stops)
         accepted = excess <= 0
         limits = [self._cross(stops[k], stops[k + 1]) for k in np.flatnonzero(np.diff(accepted))]
         if accepted[0]:
@@ -108,6 +110,23 @@ class _Line:
             limits.append(self._walk(stops[-1], 1))
         ends = [self._value(distance) for distance in limits]
         return list(zip(ends[::2], ends[1::2], strict=True))
+
+    def _survey(self, stops: Array) -> tuple[Array, Array]:
+        """The stops and their excesses, with more that close in on all the limits at once. These save time only."""
+        strides = _NEAR_THE_LIMIT if self._fit.likelihood.cost <= _MOST_TO_SURVEY else np.ones(1)
+        guesses = np.outer([-1, 1], self._stride * strides).ravel() if self._fit.se[self._name] > 0 else np.empty(0)
+        at, excess = np.empty(0), np.empty(0)
+        for _ in range(_ROUNDS):
+            new = np.setdiff1d(np.concatenate([stops, guesses]), at)
+            if not new.size:
+                break
+            found = self._excesses(new)
+            kept = ~np.isnan(found) | np.isin(new, stops)
+            at, order = np.unique(np.append(at, new[kept]), return_index=True)
+            excess = np.append(excess, found[kept])[order]
+            guesses = _interpolated_zeros(at, excess) if kept.all() else np.empty(0)
+        self._seen.update(zip(at.tolist(), excess.tolist(), strict=True))
+        return at, excess
 
     def _value(self, distance: float) -> float:
         if math.isinf(distance):
@@ -147,7 +166,7 @@ class _Line:
             failures += math.isnan(value)
             return 0 if failures > _MOST_FAILURES else _REJECTED if math.isnan(value) else value
 
-        root = find_root(excess, float(near), float(far), 1e-10 * min(self._stride, abs(far - near)))
+        root = find_root(excess, float(near), float(far), _PRECISION * min(self._stride, abs(far - near)))
         return root if abs(self._excess(root)) < _SLACK or len(self._fit.model.names) == 1 else math.nan
 
     def _excess(self, distance: float) -> float:
@@ -157,4 +176,19 @@ class _Line:
 
     def _excesses(self, distances: Array) -> Array:
         """The statistic's root less z: nearly linear, so its zero is found in a few steps."""
-        return np.minimum(np.sqrt(self._statistic(self._chart.travel(distances))), _REJECTED) - self._z
+        excess = np.minimum(np.sqrt(self._statistic(self._chart.travel(distances))), _REJECTED) - self._z
+        return np.where(np.abs(excess) < _PRECISION * self._z, 0, excess)
+
+
+def _interpolated_zeros(at: Array, excess: Array) -> Array:
+    """A guess in each gap where the sign changes, from Lagrange's polynomial for the distance given the excess."""
+    zeros = []
+    for k in np.flatnonzero(excess[:-1] * excess[1:] < 0):
+        middle = (at[k] + at[k + 1]) / 2
+        near = np.argsort(np.abs(at - middle))[:_NEIGHBOURS]
+        near = near[at[near] * middle >= 0]  # the excess has a corner at the estimate
+        factors = excess[near] / (excess[near] - excess[near, None])
+        np.fill_diagonal(factors, 1)
+        zero = middle + factors.prod(axis=1) @ (at[near] - middle)
+        zeros.append(zero if at[k] < zero < at[k + 1] else middle)
+    return np.array(zeros)

@@ -54,7 +54,8 @@ class Typed(Model):
 
     def start(self, y: Array, known: Known) -> Sequence[Term]:
         """The start given, then that with each parameter in turn moved, or put among the data."""
-        options = [self._detours(j, y) if value is None else np.empty((len(y), 0)) for j, value in enumerate(known)]
+        moving = [value is None and j not in self.corners for j, value in enumerate(known)]  # a corner needs no start
+        options = [self._detours(j, y) if each else np.empty((len(y), 0)) for j, each in enumerate(moving)]
         owners = np.repeat(np.arange(-1, len(known)), [1, *(each.shape[1] for each in options)])
         moved = np.concatenate([y[:, :1], *options], axis=1)
         return [np.where(owners == j, moved, start) for j, start in enumerate(self._start)]
