@@ -51,8 +51,8 @@ def three_equations() -> Plot:
         HLine(0),
     ]
     caption = (
-        f"The mean gives θ = {y.mean():.1f}, the mean square {sqrt(np.mean(y**2) / 2):.1f}, and the median "
-        f"{np.median(y) / log(2):.1f} (the middle of a flat step)."
+        f"The roots: mean {y.mean():.1f}, mean square {sqrt(np.mean(y**2) / 2):.1f}, median "
+        f"{np.median(y) / log(2):.1f} (mid-step)."
     )
     return Plot(marks, x="θ (hours)", y="mismatch", caption=caption, y_range=(-0.3, 0.3))
 
@@ -60,9 +60,9 @@ def three_equations() -> Plot:
 @exercise("threshold")
 def threshold() -> Formula:
     return Formula(
-        "Waits are exponential with mean θ, but a log records only whether each exceeded c hours: Iᵢ is 1 if it did, "
-        "and otherwise 0. Make an unbiased equation from the Iᵢ, and give its root in terms of c and p, the observed "
-        "share of waits that exceeded c.",
+        "Waits are exponential with mean θ, but a logbook records only whether each exceeded c hours: Iᵢ is 1 if it "
+        "did, and otherwise 0. Make an unbiased equation from the Iᵢ, and give its root in terms of c and p, the "
+        "observed share of waits that exceeded c.",
         answer="-c / log(p)",
         symbols={"c": (1, 50), "p": (0.05, 0.95)},
         traps=[
@@ -96,12 +96,13 @@ def root_bias() -> Number:
 @exercise("second-moment")
 def second_moment() -> Formula:
     return Formula(
-        "Y₁, …, Yₙ are independent and exponential with mean θ, so that E(Yᵏ) = k! θᵏ. Find the large-sample variance "
+        "Y₁, …, Yₙ are independent and exponential with mean θ, so that E(Yᵏ) = k!θᵏ. Find the large-sample variance "
         "of the root of Σ(Yᵢ² − 2θ²) = 0.",
         answer="5 theta^2 / (4n)",
         symbols={"theta": (0.5, 5), "n": (5, 100)},
         traps=[
             Trap("3 theta^2 / (2n)", "That uses E(Y⁴) for the variance of Y². Subtract the square of its mean."),
+            Trap("20 theta^4 / n", "That is the variance of the mean square. The root's is J/H², with H = −E(g′)."),
             Trap("5 theta^3", "That is J/H. The sensitivity is squared."),
             Trap("5 theta^2 / 4", "That is for one observation. J and H each grow with n, so J/H² falls as 1/n."),
             Trap("5 theta^2 / n", "The slope of 2θ² is 4θ, not 2θ."),

@@ -96,7 +96,7 @@ def test_the_figures_in_the_prose():
         assert_says(
             LESSON, f"| The {name} | {cells} |", estimates[name], exponential_efficiency(EXPONENTIAL[name][0], 2)
         )
-    assert_says(LESSON, "failed «24» times", HOURS.size)
+    assert_says(LESSON, "had «24» failures", HOURS.size)
     errors = HOURS.mean() / sqrt(24), stats.sem(HOURS, ddof=0)
     assert_says(LESSON, "is «13.1» hours by the model, θ̃/√n, and «12.5» by the sandwich", *errors)
 
