@@ -164,8 +164,8 @@ the information that these counts seem to hold.""",
 def integrate() -> Formula:
     return Formula(
         "A positive response has a standard deviation proportional to its mean μ, so that V(μ) = μ². Take φ = 1 and μ "
-        "itself as the parameter. Find the quasi-likelihood (on the log scale) of one observation y. Terms free of μ "
-        "are optional.",
+        "itself as the parameter. For one observation y, find the quasi-likelihood: the integral of the quasi-score "
+        "over μ.",
         answer="-y/mu - log(mu)",
         symbols={"y": (0.5, 8), "mu": (0.5, 8)},
         up_to_constant_in="mu",
@@ -221,7 +221,7 @@ def correct(rng: Generator) -> Interval:
         f"a log rate ratio of {estimate}, with standard error {se}. Give the quasi-Poisson 95% interval for the rate "
         "ratio itself, using 1.96 on the log scale.",
         answer=limits(wide),
-        also=[(lower, upper), limits(round(wide, 3), 1.96)],
+        also=[(lower, upper), limits(round(wide, 3), 1.96), tuple(np.exp(np.log([lower, upper]).round(3)))],
         traps=[
             Trap(limits(se), "That is the Poisson interval. Allow for the dispersion."),
             Trap(limits(se * phi), "That multiplies the standard error by φ̂. It is the variance that gains φ̂."),

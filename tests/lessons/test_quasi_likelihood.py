@@ -37,6 +37,11 @@ def test_the_seeded_exercises(seed):
     assert right(f"{LESSON}/correct", f"{lower} to {upper}", seed)
 
 
+def test_log_limits_rounded_to_three_places_are_accepted():
+    assert numbers_in(f"{LESSON}/correct", 8)[:5] == [5, 125, 300, 0.58, 0.1]
+    assert right(f"{LESSON}/correct", f"{np.exp(0.270):.2f} to {np.exp(0.890):.2f}", 8)
+
+
 def test_godambes_bound_holds_for_poisson_counts_and_equal_weights_attain_it():
     counts, t, theta = np.arange(80)[:, None], np.array([1, 2, 3, 4]), 2.4
     mass = stats.poisson.pmf(counts, t * theta)
@@ -59,7 +64,7 @@ def test_the_constant_rate():
     assert_says(LESSON, "has «13» times the least variance", T.mean() / stats.hmean(T))
     assert_says(LESSON, "X² = «190.2» on «33» degrees of freedom, so φ̂ = «5.76»", fit.pearson_chi2, fit.df_resid, phi)
     assert_says(LESSON, "the Poisson «0.115» but «0.277»", rate * fit.bse[0], rate * fit.bse[0] * phi**0.5)
-    assert_says(LESSON, "Here it is «0.40»", rate * poisson.fit(cov_type="HC0").bse[0])
+    assert_says(LESSON, "It is «0.40»", rate * poisson.fit(cov_type="HC0").bse[0])
 
 
 def test_the_regression():
