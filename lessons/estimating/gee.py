@@ -200,10 +200,7 @@ def coverage_report(shares: Array, done: int) -> Report:
         Curve(CORRELATIONS, 100 * model, "model-based"),
         HLine(95, "95%"),
     ]
-    caption = (
-        f"From ρ = 0 to 0.75 the model-based coverage goes from {model[0]:.0%} to {model[-1]:.0%} "
-        f"({done * BATCH} studies each)."
-    )
+    caption = f"Model-based: {model[0]:.0%} at ρ = 0, and {model[-1]:.0%} at 0.75, in {done * BATCH} studies each."
     return Report(
         f"At ρ = 0.5 the sandwich covers {percent(sandwich[2])}, and the model-based interval {percent(model[2])}.",
         plots=lambda: [Plot(marks, x="true correlation ρ", y="coverage (%)", caption=caption, y_range=(60, 100))],

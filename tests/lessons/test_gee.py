@@ -73,6 +73,8 @@ def test_the_figures_in_the_prose():
     assert_says("gee", "Each of «537» children", np.unique(CHILD).size)
     assert_says("gee", "counts «2148» independent", CHILD.size)
     assert_says("gee", "The estimated ρ is «0.35»", fit.cov_struct.dep_params)
+    rho = fit.cov_struct.dep_params
+    assert (clustered.bse[1:] / plain.bse[1:]) ** 2 == pytest.approx([1 + 3 * rho, 1 - rho], rel=0.03)
     figures = exp(fit.params[1]), *np.exp(fit.conf_int()[1]), fit.pvalues[1]
     assert_says("gee", "is «1.30», with 95% interval «0.92» to «1.85», and p = «0.14»", *figures)
 
