@@ -64,9 +64,8 @@ def copper() -> Plot:
 def psi() -> Plot:
     r = np.linspace(-3, 3, 241)
     marks = [Curve(r, np.clip(r, -K, K), "Huber"), Curve(r, r, "mean")]
-    return Plot(
-        marks, x="residual r", y="ψ(r)", caption=f"Huber's ψ follows the mean's as far as ±{K}, then stays level."
-    )
+    caption = "ψ is level beyond ±k. A large k gives the mean, and a small k the median."
+    return Plot(marks, x="residual r", y="ψ(r)", caption=caption)
 
 
 @exercise("by-hand")
@@ -112,7 +111,7 @@ def drag(value: float, k: float) -> Report:
     marks: list[Mark] = [Curve(PLACES, path[name.lower()], name) for name in ("Huber", "mean", "median")]
     marks.append(VLine(value))
     low, high = path["huber"].min(), path["huber"].max()
-    caption = f"From 0 to 30, Huber's estimate stays between {low:.2f} and {high:.2f}. The mean never stops rising."
+    caption = f"Huber's estimate stays between {low:.2f} and {high:.2f}. The mean never stops rising."
     return Report(
         f"The mean is {now['mean']:.3f}, the median {now['median']:.3f} and Huber's estimate {now['huber']:.3f}.",
         plots=lambda: [Plot(marks, x="the value that moves", y="estimate", caption=caption, y_range=(3, 3.8))],
@@ -131,6 +130,7 @@ def largest_shift(rng: Generator) -> Number:
         traps=[
             Trap(1.5 * s / n, "Clipped residuals do not change as θ moves. Only the others can restore the balance."),
             Trap(1.5 * s / (n + 1), "That shares the pull among all the residuals, but clipped ones do not respond."),
+            Trap(1.5 * s / (n - clipped + 1), "The new value is clipped too, so it does not help restore the balance."),
             Trap(shift / s, "That is in units of the scale. Multiply by s."),
             Trap(0, "The new value is clipped, not deleted. It still pulls."),
         ],
