@@ -75,6 +75,15 @@ def test_the_figures_in_the_prose():
     assert_says(LESSON, "interval is «0.39» to «0.52»", *fit.conf_int()[0])
 
 
+def test_the_pairwise_likelihood_in_terms_of_the_two_sums_of_squares():
+    y, m, rho = np.array([0.3, -1.2, 2.0, 0.7, 1.1]), 5, 0.4
+    pair = stats.multivariate_normal(cov=[[1, rho], [rho, 1]])
+    random_part = (pair.logpdf(list(permutations(y, 2))) - pair.logpdf([0, 0])).sum() / 2
+    s, t = m * y.var(), m * y.mean() ** 2
+    assert_says(LESSON, "−(m − 1 + ρ)S/{2(1 − ρ²)} − (m − 1)T/{2(1 + ρ)}")
+    assert random_part == pytest.approx(-(m - 1 + rho) * s / (2 * (1 - rho**2)) - (m - 1) * t / (2 * (1 + rho)))
+
+
 def test_the_guess_comes_true():
     h, j, i = by_matrices(100, 0.5)
     assert_says(LESSON, "efficiency falls to «0.21»", h**2 / j / i)
