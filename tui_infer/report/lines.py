@@ -15,7 +15,7 @@ Style = Literal[
 ]  # fmt: skip
 
 # A line does not break beside these, so that "σ = 2" stays together.
-_OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->")
+_OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->|log")
 _OPEN_CALL = re.compile(r"(\S[({]|^\(\w\W?,)[^)}]*$")  # nor inside N(m, v) or (ψ, λ)
 
 

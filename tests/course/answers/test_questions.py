@@ -134,3 +134,18 @@ def test_faults_are_found(question, words):
 )
 def test_a_number_may_end_in_the_questions_own_unit(prompt, text, verdict):
     assert Number(prompt, answer=40).mark(text).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("0.399 sigma + n/3", Verdict.UNMARKED),
+        ("0.3989 sigma + 0.333 n", Verdict.UNMARKED),
+        ("0.398 sigma + n/3", Verdict.WRONG),
+        ("0.4 sigma + n/3", Verdict.WRONG),
+        ("1.001 (sigma/sqrt(2pi) + n/3)", Verdict.WRONG),
+    ],
+)
+def test_a_correctly_rounded_constant_in_a_formula_costs_no_attempt(text, verdict):
+    question = Formula("?", answer="sigma/sqrt(2 pi) + n/3", symbols={"sigma": (1, 4), "n": (2, 9)})
+    assert question.mark(text).verdict is verdict

@@ -1,5 +1,6 @@
 """A formula as the answer."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +12,13 @@ from tui_infer.course.answers.calculated import Calculated
 from tui_infer.course.answers.closeness import Closeness
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.numerals import right_hand_side, with_decimal_points
+from tui_infer.course.answers.question import Mark, Verdict
 from tui_infer.course.answers.sampling import FEWEST_POINTS, Sample, Values
 from tui_infer.errors import UserError
 from tui_infer.expressions import Expression, parse
+
+_DECIMAL = re.compile(r"[0-9]*\.[0-9]+")
+_MOST_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,23 @@ class Formula(Calculated[str, _Reading]):
     def _closeness(self, reading: _Reading, target: str) -> Closeness:
         return Closeness.EQUAL if self._sample.agree(reading.sampled, self._read(target).sampled) else Closeness.FAR
 
+    def _mark(self, text: str, earlier: Mapping[str, str]) -> Mark:
+        mark = super()._mark(text, earlier)
+        if mark.verdict is Verdict.WRONG and self._is_right_but_for_rounding(text):
+            return Mark(Verdict.UNMARKED, "Right but for a rounded constant. Type it exactly, as 1/3 or log(2).")
+        return mark
+
+    def _is_right_but_for_rounding(self, text: str) -> bool:
+        """Whether the answer is within reach of its decimals, each moved by half a unit in its last place."""
+        decimals = [found for found in _DECIMAL.finditer(text) if len(found[0].replace(".", "").lstrip("0")) >= 3]
+        if not 0 < len(decimals) <= _MOST_DECIMALS:
+            return False
+        typed = self._read(text).sampled
+        moved = (self._read(f"{text[: found.end()]}5{text[found.end() :]}").sampled for found in decimals)
+        with np.errstate(all="ignore"):
+            reach = sum(self._sample.gap(each, typed) for each in moved)
+            return bool((self._sample.gap(typed, self._read(self.answer).sampled) <= 1.01 * reach).all())
+
     def _diagnosis(self, reading: _Reading) -> str | None:
         true = self._read(self.answer)
 
@@ -85,7 +107,7 @@ class Formula(Calculated[str, _Reading]):
         if self._is_right_but_for_n(reading, true):
             return "Nearly: n is out by one. Check where it should be n, and where n − 1 or n + 1."
         if matches(true.sampled.values, tolerance=2e-3):
-            return "Very close, but not equal. If you rounded a constant, type it exactly, as a fraction or a root."
+            return "Very close, but not equal."
         if missing := [
             name for name in self.symbols if name not in reading.formula.symbols and self._needs(name, true)
         ]:

@@ -55,6 +55,12 @@ class Sample:
         terms = tuple(term for term in formula.operands if not term.symbols.isdisjoint(self._parameters))
         return Expression("+", terms) if terms else formula
 
+    @np.errstate(all="ignore")
+    def gap(self, first: Values, second: Values) -> Array:
+        """How far apart they are at each point, apart from any term that is free of the parameters."""
+        gaps = first.values - second.values
+        return np.abs(gaps[0] - gaps[1] if self._parameters else gaps[0])
+
     def agree(self, typed: Values, true: Values, tolerance: float | None = None) -> bool:
         """Whether they are equal wherever `true` is defined: exactly, or to within a relative `tolerance`."""
         if np.isinf(true.values).all() and not true.lost.any():
@@ -62,9 +68,7 @@ class Sample:
         usable = np.isfinite(true.values).all(axis=0) & ~true.lost & ~typed.lost
         if usable.sum() < FEWEST_POINTS:
             return False
-        with np.errstate(all="ignore"):
-            gaps = (typed.values - true.values)[:, usable]
-            error = np.abs(gaps[0] - gaps[1] if self._parameters else gaps[0])
+        error = self.gap(typed, true)[usable]
         size = np.abs(true.values[:, usable]).max(axis=0)
         if not size.any():
             size = np.ones_like(size)
