@@ -86,7 +86,7 @@ def credible_coverage(mu: float, v: float, n: int) -> Report:
         HLine(0.95, "95%"),
         Points([mu], [here], "μ"),
     ]
-    caption = f"Coverage is {centre:.1%} at the prior mean, and falls to {edge:.1%} at μ = ±6."
+    caption = f"Coverage is {centre:.1%} at the prior mean, and {edge:.1%} at μ = ±6."
     return Report(
         f"At μ = {number(mu)} the 95% credible interval covers {here:.1%} of the time.",
         plots=lambda: [Plot(marks, x="true μ", y="coverage", y_range=(0, 1), caption=caption)],
@@ -104,6 +104,7 @@ def coverage(rng: Generator) -> Number:
         f"One reading Y is N(μ, 1). A normal prior centred on 0 gives the 95% credible interval {w:g}y ± {half:g}. "
         f"What is its coverage when μ = {mu:g}? You can type Phi(x) for Φ(x).",
         answer=answer,
+        also=[Phi(round(high - mu, 2)) - Phi(round(low - mu, 2))],
         traps=[
             Trap(0.95, "That is the posterior probability, or the coverage averaged over the prior. Here μ is fixed."),
             Trap(

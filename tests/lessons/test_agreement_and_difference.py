@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from support.lessons import assert_says, feedback, numbers_in, right, shows
+from support.lessons import ask, assert_says, feedback, numbers_in, right, shows
 
 LESSON = "agreement-and-difference"
 K = stats.norm.isf(0.025)
@@ -80,3 +80,17 @@ def test_the_guesses_come_true():
     for cut in (1.96, 2.67):
         share = float(re.match(r"[\d.]+", shows(f"{LESSON}/peeking", cut=cut))[0]) / 100
         assert stats.binomtest(round(share * 10_000), 10_000, crossing(20, cut)).pvalue > 0.001
+
+
+def test_coverage_from_a_normal_table_is_right():
+    assert "0.8y ± 1.75. What is its coverage when μ = 6?" in ask(f"{LESSON}/coverage", 5).prompt
+    assert right(f"{LESSON}/coverage", "Phi(3.69) - Phi(-0.69)", 5)
+
+
+def test_a_lump_on_zero_tames_peeking():
+    look = np.arange(1, 201)
+    totals = np.random.default_rng(0).standard_normal((4000, len(look))).cumsum(axis=1)
+    for v in (0.1, 1):
+        against_zero = stats.norm.pdf(totals, 0, np.sqrt(look + v * look**2)) / stats.norm.pdf(totals, 0, np.sqrt(look))
+        assert 0.01 < np.mean(against_zero.max(axis=1) >= 20) < 0.05
+    assert_says(LESSON, "ever fall twentyfold is at most «5»%", 100 / 20)
