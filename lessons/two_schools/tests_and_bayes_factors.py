@@ -111,7 +111,7 @@ def factor_formula() -> Formula:
         ],
         hints=[
             "Divide one normal density by the other.",
-            "N(0, s) has density exp{−z²/(2s)}/√(2πs). Put s = 1, 1 + r.",
+            "N(0, s) has density exp{−z²/(2s)}/√(2πs). Put s = 1, then s = 1 + r.",
         ],
         solution="""The constants leave √(1 + r), and the exponents leave −z²/2 + z²/{2(1 + r)}. So
 
@@ -171,11 +171,13 @@ def paradox() -> Blanks:
 def bound(rng: Generator) -> Number:
     p, z = [(0.1, 1.645), (0.05, 1.96), (0.02, 2.326), (0.01, 2.576), (0.005, 2.807)][rng.integers(5)]
     factor = exp(-z * z / 2)
+    rounded = float(f"{factor:.3g}")
     return Number(
         f"A test of a normal mean gives z = {z}, so that the two-sided p-value is {p}. H₀ had prior probability ½. An "
         "advocate of H₁ may choose any prior for the mean under H₁, even after seeing the data. How low can they drive "
         "the posterior probability of H₀?",
         answer=factor / (1 + factor),
+        also=[rounded / (1 + rounded)],
         traps=[
             Trap(p, "That is the p-value: a tail area under H₀, not the probability of H₀."),
             Trap(factor, "That is the least Bayes factor, and so the least odds. Turn it into a probability."),
@@ -195,6 +197,7 @@ def shortest(rng: Generator) -> Interval:
         f"A detector records no events in {hours} hours. With a flat prior, the hourly rate ρ has the posterior "
         f"density {hours} exp(−{hours}ρ), for ρ ≥ 0. Give the 95% highest posterior density interval for ρ.",
         answer=(0, log(20) / hours),
+        also=[(0, 3 / hours)],
         traps=[
             Trap(equal, "That is equal-tailed. It leaves out the values near 0, where the density is highest."),
             Trap((0, equal[1]), "That holds 97.5%. With nothing cut from the left, all 5% goes on the right."),

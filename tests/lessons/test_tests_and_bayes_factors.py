@@ -7,7 +7,7 @@ from scipy import integrate, stats
 from support.lessons import assert_says, feedback, numbers_in, right, shows
 
 LESSON = "tests-and-bayes-factors"
-ONES, TRIALS = 52_263_471, 104_490_000
+HITS, TRIALS = 52_263_471, 104_490_000
 
 
 def factor(z, n):
@@ -40,21 +40,32 @@ def test_the_seeded_answers(seed):
 
 
 def test_the_machine():
-    z, theta = (ONES - TRIALS / 2) / sqrt(TRIALS / 4), stats.beta(ONES + 1, TRIALS - ONES + 1)
+    z, theta = (HITS - TRIALS / 2) / sqrt(TRIALS / 4), stats.beta(HITS + 1, TRIALS - HITS + 1)
     wide, middling, narrow = (
         theta.pdf(0.5) * 2 * d / (theta.cdf(0.5 + d) - theta.cdf(0.5 - d)) for d in (0.5, 0.01, 0.001)
     )
     low, high = theta.interval(0.95)
-    assert_says(LESSON, "a share of «0.500177»", ONES / TRIALS)
+    assert_says(LESSON, "a share of «0.500177»", HITS / TRIALS)
     assert_says(
         LESSON, "is «3.61» standard deviations too high. The two-sided p-value is «0.0003»", z, 2 * stats.norm.sf(z)
     )
-    assert_says(LESSON, "fair coin, by «12» to 1", wide)
+    assert_says(LESSON, "pure chance, by «12» to 1", wide)
     assert_says(
         LESSON, "«0.50008» to «0.50027». The uniform prior put about 1 part in «5»000", low, high, 1e-3 / (high - low)
     )
     assert_says(LESSON, "| 0.5 | «12» | H₀ | | 0.01 | «0.24» | H₁, by «4» to 1", wide, middling, 1 / middling)
     assert_says(LESSON, "| 0.001 | «0.024» | H₁, by «42» to 1", narrow, 1 / narrow)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rounded_working_is_right(seed):
+    assert right(f"{LESSON}/shortest", f"(0, 3/{numbers_in(f'{LESSON}/shortest', seed)[0]})", seed)
+    least = f"{np.exp(-(numbers_in(f'{LESSON}/bound', seed)[0] ** 2) / 2):.3g}"
+    assert right(f"{LESSON}/bound", f"{least}/(1 + {least})", seed)
+
+
+def test_the_least_factor():
+    assert_says(LESSON, "about 1/«7» at p = 0.05", stats.norm.pdf(0) / stats.norm.pdf(stats.norm.isf(0.025)))
 
 
 def test_the_guess_comes_true():
