@@ -70,7 +70,7 @@ def sure_loss() -> Task:
         for place, pays in payouts.items():
             gain = float(np.dot(tickets, pays - prices))
             if gain <= 1e-12 * np.abs(tickets).max():
-                return f"If θ is {place} you gain {number(round(gain, 10))}. You need a profit wherever θ is."
+                return f"If θ is {place} your profit is {number(round(gain, 10))}. It must be positive wherever θ is."
         return None
 
     return Task(
