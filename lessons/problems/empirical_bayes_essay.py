@@ -4,7 +4,20 @@ from math import sqrt
 
 import numpy as np
 
-from tui_infer.course.kit import Blanks, Carry, Formula, Intervals, Number, Plot, Points, Prose, Trap, exercise, figure
+from tui_infer.course.kit import (
+    Blanks,
+    Carry,
+    Formula,
+    Intervals,
+    Number,
+    Plot,
+    Points,
+    Prose,
+    Trap,
+    exercise,
+    figure,
+    number,
+)
 from tui_infer.expressions import parse
 
 CLINICS = """Suppose that eight clinics report mean gains of 2, 4, 7, 9, 11, 13, 15 and 19 points, each normal with
@@ -96,7 +109,7 @@ def schools() -> Plot:
         [Points(effects, range(8)), Intervals(effects - se, effects + se)],
         x="estimate ± one standard error",
         rows=list("ABCDEFGH"),
-        caption="The estimates run from −3 to 28, with standard errors from 9 to 18.",
+        caption=f"Estimates: {', '.join(map(number, effects))}. Standard errors: {', '.join(map(number, se))}.",
     )
 
 
@@ -110,6 +123,7 @@ def school_range() -> Blanks:
         blanks={
             "mean": Number(
                 answer=variance * (28 / 225 + 7.7 / 100),
+                also=[28 - 0.692 * 20.3],
                 traps=[Trap(variance * (28 / 100 + 7.7 / 225), "That has the weights reversed: 28 is the vaguer.")],
             ),
             "sd": Number(answer=sqrt(variance), traps=[Trap(variance, "That is the variance. Take its square root.")]),
@@ -151,7 +165,10 @@ def claims() -> Blanks:
         return Number(
             answer=(y + 1) * following / these,
             carry=Carry(["robbins"], lambda rule: float(parse(rule, shares).evaluate(shares))),
-            traps=[Trap(y, "That is the raw estimate, from this policy alone.")],
+            traps=[
+                Trap(y, "That is the raw estimate, from this policy alone."),
+                *([Trap(following / these, "That is the ratio of the two shares. Multiply it by y + 1.")] if y else []),
+            ],
         )
 
     return Blanks(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from support.lessons import ask, assert_says, right
+from support.lessons import ask, assert_says, feedback, right
 from tui_infer.course.answers import Verdict
 
 LESSON = "empirical-bayes-essay"
@@ -63,6 +63,14 @@ def test_the_eight_schools():
     )
     assert_says(LESSON, "for τ reaches «13»", limit)
     assert right(f"{LESSON}/school-range", f"{7.7 + 20.3 * 100 / 325}; {15 * 10 / np.hypot(15, 10)}")
+
+
+def test_a_shrinkage_rounded_to_three_figures_is_right():
+    assert right(f"{LESSON}/school-range", "14.0; 8.32")
+
+
+def test_a_lost_factor_in_robbins_formula_is_named():
+    assert "Multiply it by y + 1" in feedback(f"{LESSON}/claims", "0.168; 1; 0.25")
 
 
 def test_the_model_essay_has_the_length_that_is_asked():
