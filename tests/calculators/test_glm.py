@@ -97,8 +97,8 @@ def test_rows_and_columns_left_out_are_counted():
 def test_a_long_fit_gives_its_estimates_before_its_limits():
     rng = np.random.default_rng(1)
     data = {"x": rng.normal(size=15_000), "y": rng.integers(0, 2, 15_000)}
-    first, *_, last = glm.stream({"data": data, "formula": "y ~ x", "family": "binomial"})
-    assert first.progress < last.progress == 1
+    opening, first, *_, last = glm.stream({"data": data, "formula": "y ~ x", "family": "binomial"})
+    assert opening.progress < first.progress < last.progress == 1
     assert column(first, "estimate") == column(last, "estimate")
     assert np.isnan(column(first, "lower")).all()
     assert np.isfinite(column(last, "lower")).all()

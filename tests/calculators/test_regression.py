@@ -117,7 +117,7 @@ def test_no_scatter_means_no_tests(y, code):
 
 def test_powers_that_have_lost_their_figures_are_pointed_out():
     data = {"t": 1.7e12 + 3e5 * np.arange(8.0), "y": [1, 3, 2, 5, 4, 9, 12, 20]}
-    assert codes(regression(data, "y ~ t + I(t^2)")) == ["ill-conditioned"]
+    assert codes(regression(data, "y ~ I(t^2) + t")) == ["ill-conditioned"]
     assert not regression(data, "y ~ t + I((t - 1.7e12)^2)").warnings
 
 
@@ -132,7 +132,7 @@ def test_every_kind_of_model_is_plotted(formula):
     ("data", "formula", "fields", "message"),
     [
         (WEAK, "y ~ z", {"weights": "1 2"}, "weights: .*one for each row"),
-        (WEAK, "y ~ z", {"weights": "0 0 0 0 0"}, "weights: .*all 0"),
+        (WEAK, "y ~ z", {"weights": "0 0 0 0 0"}, "weights: every value is 0"),
         (WEAK, "y ~ z", {"weights": "z", "covariance": np.eye(5)}, "not both"),
         (WEAK, "y ~ z", {"covariance": np.eye(4)}, "covariance: .*5 by 5"),
         (WEAK, "y ~ z", {"predict": "x=1"}, "predict: .*z"),

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from tui_infer.calculators.coefficients import aliased_warnings, listed
+from tui_infer.calculators.sizes import SizeField, Sizes, empty_rows
 from tui_infer.calculators.wald import check_size, headline
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm.families import FAMILIES, GAMMA, Family
@@ -15,42 +15,17 @@ from tui_infer.core.glm.fit import Fit
 from tui_infer.core.glm.links import LINKS, Link
 from tui_infer.core.glm.model import Model, linear_model
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.fields import Field, Numbers, Reading, Select
+from tui_infer.inputs.fields import Select
 from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, rows_left_out
 from tui_infer.report.numbers import interval, number, plural
 
-
-class Sizes(NamedTuple):
-    """Each row's trials or exposure, with the field and the column, if any, that they came from."""
-
-    values: Array
-    field: str
-    columns: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class _SizeField(Field):
-    metavar = "COLUMN"
-
-    def convert(self, given: object, reading: Reading) -> Sizes:
-        data = reading.data
-        assert data is not None
-        values = Numbers(self.name, low=0, keep_missing=True).convert(given, reading)
-        if values.size not in (1, data.rows):
-            raise UserError(f"there are {values.size:,} for {plural(data.rows, 'row')}. Give one, or one for each row.")
-        if not (values > 0).any():
-            raise UserError("every value is 0, which leaves nothing to fit. Give some rows a positive one.")
-        columns = (given.strip(),) if isinstance(given, str) and data.has(given.strip()) else ()
-        return Sizes(np.broadcast_to(values, data.rows), self.name, columns)
-
-
 MODEL_FIELDS = (
     Select("family", "how the variance depends on the mean", options=tuple(FAMILIES), default="gaussian"),
     Select("link", "the function of the mean that is linear; blank is canonical", options=tuple(LINKS), optional=True),
-    _SizeField("trials", "each row's number of trials, if not 1: a column or a number", optional=True),
-    _SizeField("exposure", "what each row's mean is proportional to, such as time at risk", optional=True),
+    SizeField("trials", "each row's number of trials, if not 1: a column or a number", optional=True),
+    SizeField("exposure", "what each row's mean is proportional to, such as time at risk", optional=True),
 )
 
 
@@ -83,8 +58,7 @@ class Study:
 
     def warnings(self, fit: Fit) -> list[Notice]:
         """Of estimates at infinity, and of the columns and rows left out."""
-        message = f"{plural(self.empty, 'row has', 'rows have')} {self.sized_by} 0, and no part in the fit."
-        empty = [Notice(code="zero-weight", message=message)] if self.empty else []
+        empty = empty_rows(self.empty, self.sized_by)
         left_out = aliased_warnings(self.design, fit.aliased) + empty + rows_left_out(self.design.left_out - self.empty)
         return [Notice(code="infinite-estimate", message=self._separation(fit))] * bool(fit.separated.any()) + left_out
 

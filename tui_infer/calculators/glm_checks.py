@@ -62,7 +62,7 @@ def plots(study: Study, fit: Fit, limits: Array, level: float) -> list[Plot]:
         sizes = np.abs(pearson_residuals(fit.support.model.rows(fit.support.z)))
         residuals[fit.support.overlap] = np.copysign(sizes, (fit.model.y - fit.fitted)[fit.support.overlap])
         profile = _profile_plots(study, fit, limits, level)
-        shown = [mean_plot(study, fit, fit.estimate, fit.fitted)]
+        shown = [mean_plot(study, fit, fit.support.z)]
         shown = profile + shown if fit.separated.any() else shown + profile
         return (
             shown
@@ -71,18 +71,18 @@ def plots(study: Study, fit: Fit, limits: Array, level: float) -> list[Plot]:
         )
 
 
-def mean_plot(study: Study, fit: Fit, estimate: Array, fitted: Array) -> Plot:
-    """The data with the fitted means: as curves if the estimates are finite and the predictors few."""
+def mean_plot(study: Study, fit: Fit, z: Array) -> Plot:
+    """The data with the means at z, in the fit's basis: as curves if the estimates are finite and predictors few."""
 
     def mean_at(rows: Array) -> Array:
-        return study.model.link.mean(rows[:, list(fit.kept)] @ estimate)
+        return study.model.link.mean(fit.model.basis.positions(rows[:, list(fit.kept)]) @ z)
 
     name, y = study.design.response_name, study.model.y
     name += {"trials": " per trial", "exposure": " per exposure", "": ""}[study.sized_by]
     if _ungrouped(study) and (fit.separated.any() or len(study.design.predictors) != 1):
-        return _calibration_plot(fitted if fit.separated.any() else mean_at(study.design.matrix), y, name)
+        return _calibration_plot(fit.fitted if fit.separated.any() else mean_at(study.design.matrix), y, name)
     if fit.separated.any():
-        return agreement_plot(fitted, y, name)
+        return agreement_plot(fit.fitted, y, name)
     return fit_plot(study.design, y, mean_at, name)
 
 

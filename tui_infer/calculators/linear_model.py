@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_infer.calculators.sizes import Sizes, empty_rows
 from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares.linear import LinearFit, fit_linear
 from tui_infer.core.least_squares.weighting import by_covariance, by_weights, unweighted
@@ -27,9 +28,7 @@ class LinearModel:
 
     @property
     def warnings(self) -> list[Notice]:
-        message = f"{plural(self.weightless, 'row has', 'rows have')} weight 0, and no part in the fit."
-        weightless = [Notice(code="zero-weight", message=message)] if self.weightless else []
-        return weightless + rows_left_out(self.design.left_out - self.weightless)
+        return empty_rows(self.weightless, "weight") + rows_left_out(self.design.left_out - self.weightless)
 
     @property
     def notes(self) -> list[str]:
@@ -52,13 +51,12 @@ class LinearModel:
         return float(means[0]), float(errors[0])
 
 
-def read_linear_model(data: DataTable, formula: str, weights: Array | None, covariance: Array | None) -> LinearModel:
+def read_linear_model(data: DataTable, formula: str, weights: Sizes | None, covariance: Array | None) -> LinearModel:
     if weights is not None and covariance is not None:
         raise UserError("give weights or a covariance, not both: weights w are the diagonal covariance 1/w.", "weights")
     if weights is not None:
-        _check_weights(weights, data.rows)
-        design = build_design(formula, data, present=weights > 0)
-        whiten = by_weights(weights[design.kept])
+        design = build_design(formula, data, weights.columns, weights.values > 0)
+        whiten = by_weights(weights.values[design.kept])
     else:
         design, whiten = build_design(formula, data), unweighted
     correlated = False
@@ -68,15 +66,8 @@ def read_linear_model(data: DataTable, formula: str, weights: Array | None, cova
         whiten, correlated = by_covariance(covariance), int(np.count_nonzero(covariance)) > len(covariance)
     fit = fit_linear(design.matrix, design.response, whiten)
     _check_fit(design, fit)
-    weightless = 0 if weights is None else int(np.count_nonzero(weights == 0))
+    weightless = 0 if weights is None else int(np.count_nonzero(weights.values == 0))
     return LinearModel(design, fit, whiten is not unweighted, correlated, weightless)
-
-
-def _check_weights(weights: Array, rows: int) -> None:
-    if len(weights) != rows:
-        raise UserError(f"there are {len(weights):,} for {plural(rows, 'row')}. Give one for each row.", "weights")
-    if not (weights > 0).any():
-        raise UserError("they are all 0. Give some rows a positive weight.", "weights")
 
 
 def _check_covariance(covariance: Array, rows: int) -> None:

@@ -22,7 +22,7 @@ def headline(design: Design, kept: Sequence[int]) -> tuple[int, str, str]:
     place = int(design.has_intercept and len(kept) > 1)
     term = next(name for name, columns in design.terms.items() if kept[place] in columns)
     own, name = design.factors_of[term], design.names[kept[place]]
-    if len(own) != 1 or any(own < other for other in design.factors_of.values()):
+    if len(own) != 1 or design.containing[term]:
         return place, "", ""
     proviso = ", with the other terms held fixed" if len(design.terms) > 1 + design.has_intercept else ""
     if name == term:

@@ -2,8 +2,9 @@
 
 from tui_infer.calculators.coefficients import FORMULA, coefficient_labels
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.generalised import MODEL_FIELDS, Sizes, Study, read_study
+from tui_infer.calculators.generalised import MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.glm_checks import mean_plot
+from tui_infer.calculators.sizes import Sizes
 from tui_infer.calculators.wald import wald_limits, wald_table
 from tui_infer.core.estimating.correlation import Autoregressive, Exchangeable
 from tui_infer.core.estimating.gee import CORRELATIONS, Gee, fit_gee
@@ -93,7 +94,7 @@ def _report(study: Study, fit: Gee, asked: str, level: float) -> Report:
             "correlation": label,
         },
         notes=[study.scale],
-        plots=lambda: [mean_plot(study, fit.independent, estimate, fit.independent.fitted)],
+        plots=lambda: [mean_plot(study, fit.independent, fit.z)],
     )
 
 
@@ -104,6 +105,13 @@ def _cautions(fit: Gee, asked: str) -> list[Notice]:
             f"The {asked} correlation has no estimate inside its possible range, so the working correlation is "
             "independence. The sandwich errors still allow for the clusters."
         )
-    if 0 < count < _ENOUGH_CLUSTERS:
+    if fit.solution.dispersion == 0:
+        messages["boundary"] = "The fit is exact, so the dispersion is 0: intervals have no width and there is no test."
+    elif 0 < count <= len(fit.z):
+        messages["few-clusters"] = (
+            f"With only {plural(count, 'cluster')} for {len(fit.z):,} coefficients the sandwich is singular: its "
+            "errors may be far too small, or even 0. Use more clusters, or fewer terms."
+        )
+    elif 0 < count < _ENOUGH_CLUSTERS:
         messages["few-clusters"] = f"With only {plural(count, 'cluster')} the sandwich errors tend to be too small."
     return [Notice(code=code, message=message) for code, message in messages.items()]

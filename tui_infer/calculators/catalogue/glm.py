@@ -9,8 +9,9 @@ import numpy as np
 
 from tui_infer.calculators.coefficients import FORMULA, coefficient_labels, coefficient_table
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.generalised import MODEL_FIELDS, Sizes, Study, read_study
+from tui_infer.calculators.generalised import MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.glm_checks import cautions, goodness_of_fit, plots
+from tui_infer.calculators.sizes import Sizes
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared, F
 from tui_infer.core.glm.firth import fit_firth
@@ -21,7 +22,7 @@ from tui_infer.errors import UserError
 from tui_infer.inputs.fields import LEVEL, Data, Select
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Record, Report, Table
-from tui_infer.report.numbers import percent
+from tui_infer.report.numbers import percent, plural
 
 _BLINK = 0.05  # seconds
 _QUICK = 20_000  # cells of a model matrix
@@ -70,14 +71,16 @@ def glm(
     level: float,
 ) -> Iterator[Report]:
     study = read_study(data, formula, family, link, trials, exposure)
+    if large := study.model.matrix.size > _QUICK:
+        yield Report(f"Fitting the model to {plural(len(study.sizes), 'row')}.", progress=0.0)
     fit = _firth(study) if method == "firth" else fit_glm(study.model)
-    due = 0.0 if study.model.matrix.size > _QUICK else time.monotonic() + _BLINK
+    due = 0.0 if large else time.monotonic() + _BLINK
     for progress, limits, terms in _stages(study, fit, level):
         if progress < 1 and time.monotonic() >= due:
             yield replace(_report(study, fit, limits, terms, level), progress=progress)
             due = time.monotonic() + _BLINK
     report = _report(study, fit, limits, terms, level)
-    if np.isnan(limits).any():
+    if np.isnan(limits).any() and fit.dispersion > 0:
         message = "A limit shown as undefined could not be found: the refits did not converge that far out."
         report = replace(report, warnings=[*report.warnings, Notice(code="no-limit", message=message)])
     yield report
@@ -99,12 +102,10 @@ def _stages(study: Study, fit: Fit, level: float) -> Iterator[tuple[float, Array
     yield 0.1, limits, {}
     for share, limits in successive_limits(fit, level):
         yield 0.1 + 0.6 * share, limits, {}
-    design = study.design
-    factors = {name: own for name, own in design.factors_of.items() if own}
-    for name, own in factors.items():
-        without = {column for other, wider in factors.items() if own < wider for column in design.terms[other]}
+    design, tested = study.design, study.design.containing
+    for name, without in tested.items():
         terms[name] = _test(fit, *term_test(study.model, fit, design.terms[name], without))
-        yield 0.7 + 0.3 * len(terms) / (len(factors) + 1), limits, terms
+        yield 0.7 + 0.3 * len(terms) / (len(tested) + 1), limits, terms
 
 
 def _test(fit: Fit, rise: float, df: int) -> Record:

@@ -50,8 +50,9 @@ _MOST_PARAMETERS = 50
 
     Standard errors come from s²(JᵀJ)⁻¹. Each limit is where the residual sum of squares, with the other parameters
     refitted, first rises by t²s² on the way out from the estimate. It is infinite if the sum levels off before that,
-    and undefined if the curve ceases to exist first. The refits follow the valley of the estimate. With few
-    noisy rows a curve of quite another shape may fit as well, and that is not searched for.
+    and undefined if the curve ceases to exist first. Where the limits are lopsided, the refits also start
+    from other sizes and signs of the parameters. That search is not exhaustive: with few noisy rows, a curve of quite
+    another shape may fit as well and be missed.
     """,
 )
 def nonlinear(data: DataTable, formula: str, start: dict[str, float], level: float) -> Report:

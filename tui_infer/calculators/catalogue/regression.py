@@ -15,11 +15,12 @@ from tui_infer.calculators.coefficients import (
 )
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.linear_model import LinearModel, read_linear_model
+from tui_infer.calculators.sizes import SizeField, Sizes
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import F, StudentT
 from tui_infer.core.least_squares.fieller import line_root, root_set
 from tui_infer.core.least_squares.linear import LinearFit
-from tui_infer.inputs.fields import LEVEL, Assignments, Data, Grid, Numbers
+from tui_infer.inputs.fields import LEVEL, Assignments, Data, Grid
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.tables import DataTable, Factor
 from tui_infer.report.model import Notice, Report, Table
@@ -32,7 +33,7 @@ _MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are 
 @calculator(
     Data(),
     FORMULA,
-    Numbers("weights", "precisions: a row's variance is σ²/weight", optional=True, low=0, keep_missing=True),
+    SizeField("weights", "precisions: a row's variance is σ²/weight", optional=True),
     Grid("covariance", "V, if the errors have covariance σ²V", optional=True),
     Assignments("predict", "where to predict, as x=3, group=b", optional=True, numeric=False),
     LEVEL,
@@ -52,14 +53,13 @@ _MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are 
     significantly from zero; otherwise it is two rays or the whole line.
 
     A column that is a combination of earlier ones, to 15 significant figures, is named and left out. Units and origin
-    do not matter, except that powers of a number far from zero lose figures before the fit begins: for the square of a
-    timestamp, write `I((t - 1.7e12)^2)`. The result warns when that is needed.
+    do not matter, even for powers of a timestamp, so long as each power comes after the lower ones: `t + I(t^2)`.
     """,
 )
 def regression(
     data: DataTable,
     formula: str,
-    weights: Array | None,
+    weights: Sizes | None,
     covariance: Array | None,
     predict: dict[str, str] | None,
     level: float,
@@ -113,11 +113,8 @@ def _coefficients(model: LinearModel, quantile: float) -> Table:
 
 
 def _terms(design: Design, fit: LinearFit) -> Table:
-    """A term is tested without the terms that contain it: a main effect means little beside its own interaction."""
-    factors = {name: own for name, own in design.factors_of.items() if own}
     table = {}
-    for name, own in factors.items():
-        containing = [column for other in factors if own < factors[other] for column in design.terms[other]]
+    for name, containing in design.containing.items():
         squares, df = fit.extra_squares(design.terms[name], containing)
         statistic = squares / df / fit.sigma**2 if df and fit.rss else math.nan
         p_value = F(df, fit.df).sf(statistic) if df and fit.rss else math.nan
@@ -155,7 +152,7 @@ def _cautions(fit: LinearFit) -> list[Notice]:
     if fit.cancellation > _MOST_CANCELLATION:
         messages["ill-conditioned"] = (
             "The columns differ only in their last few figures, so any rounding in them will show in the estimates. "
-            "Subtract a typical value from a predictor before taking its powers, as in I((x - 2000)^2)."
+            "Put lower powers before higher ones, or subtract a typical value first, as in I((x - 2000)^2)."
         )
     return [Notice(code=code, message=message) for code, message in messages.items()]
 

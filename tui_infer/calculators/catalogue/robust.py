@@ -34,14 +34,14 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
 def robust(data: DataTable, formula: str, level: float) -> Report:
     design = build_design(formula, data)
     fit = fit_huber(design.matrix, design.response)
-    check_size(design, len(fit.kept), spare=True)
-    names = [design.names[column] for column in fit.kept]
+    check_size(design, len(fit.basis.kept), spare=True)
+    names = [design.names[column] for column in fit.basis.kept]
     coefficients = wald_table(names, fit.estimate, level, se=fit.se, least_squares=fit.least_squares)
     return Report(
         _summary(design, fit, coefficients, level),
         values={"n": len(fit.weights), "scale": fit.scale, "clipped": int((fit.weights < 1).sum())},
         tables={"coefficients": coefficients},
-        warnings=[*_cautions(fit, names), *design_warnings(design, fit.aliased)],
+        warnings=[*_cautions(fit, names), *design_warnings(design, fit.basis.aliased)],
         labels={
             **coefficient_labels(level, "Wald"),
             "least_squares": "",
@@ -54,7 +54,7 @@ def robust(data: DataTable, formula: str, level: float) -> Report:
 
 
 def _summary(design: Design, fit: Huber, coefficients: Table, level: float) -> str:
-    place, change, proviso = headline(design, fit.kept)
+    place, change, proviso = headline(design, fit.basis.kept)
     name, row = list(coefficients.items())[place]
     estimate, plain = (number(row[key], within=4 * row["se"]) for key in ("estimate", "least_squares"))
     limits = f" ({percent(level)} sandwich interval {interval(row['lower'], row['upper'])})" * (row["se"] > 0)
@@ -77,7 +77,7 @@ def _cautions(fit: Huber, names: list[str]) -> list[Notice]:
 def _plots(design: Design, fit: Huber) -> list[Plot]:
     if not design.predictors:
         return [_residual_plot(design, fit)]
-    fitted = fit_plot(design, design.response, lambda rows: rows[:, list(fit.kept)] @ fit.estimate)
+    fitted = fit_plot(design, design.response, lambda rows: fit.basis.positions(rows) @ fit.z)
     return [fitted, _residual_plot(design, fit)]
 
 

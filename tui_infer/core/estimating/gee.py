@@ -31,6 +31,7 @@ class Solution:
 class Gee:
     solution: Solution
     independent: Fit  # the fit that ignores the clusters, with the aliased columns and separated rows
+    z: Array  # the root, in the basis of that fit
     working: Independence
     abandoned: bool  # the correlation asked for had no estimate in its range, so independence took its place
 
@@ -48,10 +49,12 @@ def fit_gee(model: Model, cluster: ArrayLike, correlation: str = "independence",
     part, overlap = independent.support.model, independent.support.overlap
     times = None if time is None else np.asarray(time, dtype=float)[overlap]
     order, working = _arrange(np.asarray(cluster)[overlap], correlation, times)
-    if not part.basis.kept:
-        nothing, unknown = np.full_like(independent.estimate, np.nan), np.array(np.nan)
-        solution = Solution(independent.estimate, nothing, nothing, unknown, unknown, np.array(True))
-        return Gee(solution, independent, working, False)
+    if not part.basis.kept or independent.dispersion == 0:  # every row is fitted exactly
+        dispersion = np.array(0.0 if part.basis.kept else np.nan)
+        solution = Solution(
+            independent.estimate, independent.se, independent.se, np.array(np.nan), dispersion, np.array(True)
+        )
+        return Gee(solution, independent, independent.support.z, working, False)
     with np.errstate(all="ignore"):
         root, rho, dispersion = _solve(part, order, working, independent.support.z)
         low, high = working.range
@@ -62,9 +65,8 @@ def fit_gee(model: Model, cluster: ArrayLike, correlation: str = "independence",
             raise no_convergence()
         estimate, *errors = coefficients(part, root.estimate, root.covariance, dispersion * root.inverse_bread)
     estimate = np.where(np.isnan(estimate), independent.estimate, estimate)
-    return Gee(
-        Solution(estimate, errors[0], errors[1], rho, dispersion, root.converged), independent, working, abandoned
-    )
+    solution = Solution(estimate, errors[0], errors[1], rho, dispersion, root.converged)
+    return Gee(solution, independent, root.estimate, working, abandoned)
 
 
 def fit_many_gee(

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.estimating.solver import Root, Terms, in_coefficients, invert, solve
-from tui_infer.core.least_squares.basis import orthogonalise
+from tui_infer.core.least_squares.basis import Basis, orthogonalise
+from tui_infer.core.least_squares.weighting import check_size
 from tui_infer.core.sandwich import sandwich
 from tui_infer.errors import UserError
 
@@ -23,10 +24,10 @@ _MOST_STEPS = 2000
 
 @dataclass(frozen=True)
 class Huber:
-    """Arrays of coefficients have an entry for each of the `kept` columns."""
+    """Arrays of coefficients have an entry for each of the columns `basis.kept`."""
 
-    kept: tuple[int, ...]
-    aliased: tuple[int, ...]
+    basis: Basis
+    z: Array  # the root, in that basis
     estimate: Array
     se: Array  # from the sandwich; NaN if the scale is zero, or if only clipped rows bear on the coefficient
     scale: float
@@ -45,6 +46,7 @@ class _State(NamedTuple):
 def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K) -> Huber:
     """The root that reweighting reaches from least squares."""
     basis, y = orthogonalise(np.asarray(matrix, dtype=float)), np.asarray(y, dtype=float)
+    check_size(y)
     q, to_coefficients = basis.q, basis.to_coefficients
     with np.errstate(all="ignore"):
         root = _root(q, y, k)
@@ -56,7 +58,7 @@ def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K) -> Huber:
         se = _errors(q, to_coefficients, weights == 1, clipped) if limit else np.full(q.shape[1], np.nan)
     solution = np.where(np.abs(root.estimate) > 10 * _NOTHING * np.abs(y).sum(), root.estimate, 0.0)
     estimate, plain = (in_coefficients(to_coefficients, z) for z in (solution, y @ q))
-    return Huber(basis.kept, basis.aliased, estimate, se, limit / k, residuals, weights, plain)
+    return Huber(basis, solution, estimate, se, limit / k, residuals, weights, plain)
 
 
 def huber_locations(samples: ArrayLike, k: float = K) -> Array:
@@ -107,6 +109,7 @@ def _errors(q: Array, to_coefficients: Array, inside: Array, clipped: Array) -> 
     values, vectors = np.linalg.eigh((q.T * inside) @ q)
     flat = values < 1e-12
     inverse_bread = (vectors[:, ~flat] / values[~flat]) @ vectors[:, ~flat].T
-    se = np.sqrt(sandwich(to_coefficients @ inverse_bread, clipped[:, None] * q).diagonal())
-    loose = np.linalg.norm(to_coefficients @ vectors[:, flat], axis=1) > 1e-8 * np.linalg.norm(to_coefficients, axis=1)
-    return np.where(loose, np.nan, se)
+    lengths = np.hypot.reduce(to_coefficients, axis=1, initial=0)
+    directions = to_coefficients / lengths[:, None]
+    se = lengths * np.sqrt(sandwich(directions @ inverse_bread, clipped[:, None] * q).diagonal())
+    return np.where((np.abs(directions @ vectors[:, flat]) > 1e-8).any(axis=1), np.nan, se)

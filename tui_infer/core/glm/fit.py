@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from tui_infer.core.glm.families import GAMMA, GAUSSIAN, Rows
 from tui_infer.core.glm.links import IDENTITY
 from tui_infer.core.glm.model import Model, pearson_residuals
 from tui_infer.core.glm.newton import Minimum, Objective, inverse, minimise, starting_point
+from tui_infer.core.least_squares.weighting import check_size
 from tui_infer.core.sandwich import sandwich
 from tui_infer.errors import UserError
 
 _ROUNDING = 2e-15  # of η: residuals below this are those of an exact fit
+_LARGEST = 1e60  # response: the information may hold its fourth power
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Support:
     model: Model
     z: Array
     deviance: float
+
+    @cached_property
+    def split(self) -> separation.Split:
+        return separation.Split(self.overlap, np.flatnonzero(self.overlap)[separation.spanning_rows(self.model)])
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,8 @@ class Fit:
 
 def fit_glm(model: Model) -> Fit:
     """Fit by maximum likelihood, from no starting values."""
+    if model.family.free_dispersion:
+        check_size(model.y, _LARGEST)
     with np.errstate(all="ignore"):
         support = supremum(without_aliases(model))
         return describe(model, support, support.model.at)
@@ -84,11 +93,15 @@ def without_aliases(model: Model) -> Model:
     return model.columns(model.basis.kept) if model.basis.aliased else model
 
 
-def supremum(model: Model) -> Support:
-    """The least deviance of a model. It is infinite if no coefficients make every mean possible."""
-    overlap = np.ones(len(model.y), dtype=bool)
+def supremum(model: Model, wider: Support | None = None) -> Support:
+    """The least deviance of a model. It is infinite if no coefficients make every mean possible.
+
+    That of a `wider` model, which has all these columns, spares the search for separation.
+    """
+    overlap = wider.split.overlap_in(model) if wider and not wider.overlap.all() else np.ones(len(model.y), dtype=bool)
+    model = model.only(overlap)
     found = _descend(model)
-    if np.isfinite(found.loss) and not separation.rules_out_separation(model, found.z):
+    if not wider and np.isfinite(found.loss) and not separation.rules_out_separation(model, found.z):
         overlap = separation.overlapping(model)
         if not overlap.all():
             model = model.only(overlap)
@@ -117,8 +130,8 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     model, part, z = without_aliases(given), support.model, support.z
     rows, df = part.rows(z), len(model.y) - model.matrix.shape[1]
     pearson = float((pearson_residuals(rows) ** 2).sum())
-    if model.family.free_dispersion and pearson < _ROUNDING**2 * (rows.expected @ (part.basis.q @ z) ** 2):
-        pearson = 0.0
+    if model.family.free_dispersion and pearson <= _ROUNDING**2 * (rows.expected @ (part.basis.q @ z) ** 2):
+        pearson, rows = 0.0, rows._replace(score=0 * rows.score)
     dispersion = (pearson / df if df else np.nan) if model.family.free_dispersion else 1.0
     boundary, ridge = _against_walls(part, z, rows)
 
@@ -127,7 +140,7 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     estimate, se, sandwich_se = coefficients(part, z, dispersion * covariance, robust)
     held_overlap = {}
     for column in np.flatnonzero(np.isnan(estimate)).tolist():
-        estimate[column], held_overlap[column] = separation.limit_of(model, support.overlap, column)
+        estimate[column], held_overlap[column] = support.split.limit_of(model, column)
     fitted = model.y.copy()
     fitted[support.overlap] = np.clip(part.link.mean(part.basis.q @ z), *part.family.means)
     kept, aliased = given.basis.kept, given.basis.aliased
@@ -157,4 +170,6 @@ def coefficients(model: Model, z: Array, *covariances: Array) -> Array:
 
 def standard_errors(to_coefficients: Array, covariance: Array) -> Array:
     """Of the coefficients, from the covariance of z. Leading axes are a batch."""
-    return np.sqrt(np.maximum(((to_coefficients @ covariance) * to_coefficients).sum(axis=-1), 0))
+    lengths = np.hypot.reduce(to_coefficients, axis=1, initial=0)  # taken out, or their squares could overflow
+    directions = to_coefficients / lengths[:, None]
+    return lengths * np.sqrt(np.maximum(np.vecdot(directions @ covariance, directions), 0))

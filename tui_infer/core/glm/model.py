@@ -15,6 +15,8 @@ from tui_infer.core.glm.links import Link
 from tui_infer.core.glm.walls import Walls
 from tui_infer.core.least_squares.basis import Basis, orthogonalise
 
+_CACHED = 25_000  # cells of the basis that are worked on at once
+
 
 class Local(NamedTuple):
     """A function to be minimised, at a point, with its derivatives. Leading axes are a batch."""
@@ -64,8 +66,11 @@ class Model:
 
     def information(self, weights: Array) -> Array:
         """QᵀWQ."""
-        q = self.basis.q
-        return (q.T * weights[..., None, :]) @ q
+        q, rows = self.basis.q, max(_CACHED // (self.basis.q.shape[1] or 1), 1000)
+        total = (q[:rows].T * weights[..., None, :rows]) @ q[:rows]
+        for at in range(rows, len(q), rows):
+            total += (q[at : at + rows].T * weights[..., None, at : at + rows]) @ q[at : at + rows]
+        return total
 
     def at(self, z: Array) -> Local:
         """Half the deviance. It is infinite where a mean is impossible."""

@@ -31,7 +31,7 @@ def inverse(hessian: Array) -> Array:
     """The inverse of a symmetric matrix, made positive definite if it is not. Leading axes are a batch."""
     values, vectors = np.linalg.eigh(np.where(np.isfinite(hessian), hessian, 0.0))
     values = np.abs(values)
-    values = np.maximum(values, _FLATTEST * values.max(axis=-1, keepdims=True, initial=1e-100))
+    values = np.maximum(values, _FLATTEST * values.max(axis=-1, keepdims=True, initial=1e-285))
     return (vectors / values[..., None, :]) @ np.swapaxes(vectors, -1, -2)
 
 
@@ -53,8 +53,10 @@ def best_start(model: Model, objective: Objective, starts: Array, free: Array, s
     return starts[losses.argmin()] if np.isfinite(losses).any() else None
 
 
-def minimise(model: Model, objective: Objective, z: Array, held: Array | None = None) -> Minimum:
-    """Descend from z, where the loss is finite, keeping `held @ z` as it is."""
+def minimise(
+    model: Model, objective: Objective, z: Array, held: Array | None = None, enough: float = -math.inf
+) -> Minimum:
+    """Descend from z, where the loss is finite, keeping `held @ z` as it is. Stop early at a loss of `enough`."""
     fixed = np.empty((0, len(z))) if held is None else np.atleast_2d(held)
     touching: list[int] = []
     here, walls = objective(z), model.walls
@@ -75,7 +77,7 @@ def minimise(model: Model, objective: Objective, z: Array, held: Array | None = 
         z = z + share * step
         if walls and share == reach and walls.touchable[wall]:
             touching.append(wall)
-        elif share == 0:
+        elif share == 0 or here.loss <= enough:
             break
     noise = 1e-14 * model.weights @ np.abs(model.y) ** model.family.size_power  # in the units of the loss
     return Minimum(z, float(here.loss), bool(gain <= 1e-9 * abs(here.loss) + noise), stride)

@@ -1,7 +1,8 @@
 """Profile likelihood for a model's coefficients: the rise in deviance as one is moved, and where it meets a cut-off."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,8 @@ from scipy import special
 
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.glm.fit import Fit
-from tui_infer.core.glm.newton import inverse
+from tui_infer.core.glm.model import Model
+from tui_infer.core.glm.newton import Objective, inverse, minimise, starting_point
 from tui_infer.core.glm.refit import Refits
 
 _CELLS = 300_000  # limits × rows × columns worked on together
@@ -27,11 +29,14 @@ def successive_limits(fit: Fit, level: float) -> Iterator[tuple[float, Array]]:
     count, cut = len(fit.estimate), float(special.ndtri((1 - level) / 2)) ** 2
     limits = np.full((count, 2), np.nan)
     together = max(1, _CELLS // (2 * max(fit.model.matrix.size, 1)))
+    beside_infinity = _beside_infinity(fit, cut * fit.dispersion)
     for first in range(0, count, together):
         columns = np.arange(first, min(first + together, count))
         with np.errstate(all="ignore"):
             finite = columns[np.isfinite(fit.estimate[columns])]
-            limits[finite] = _by_newton(fit, finite, cut)
+            limits[finite] = _about_estimates(fit, finite, cut)
+            for column in columns[np.isinf(fit.estimate[columns])].tolist():
+                limits[column, int(fit.estimate[column] < 0)] = beside_infinity(column)
         doubtful = fit.objective is not None and not fit.concave
         for row, end in np.argwhere(np.isnan(limits[columns]) | doubtful).tolist():
             column = first + row
@@ -55,19 +60,54 @@ def profile_deviance(fit: Fit, column: int, values: ArrayLike) -> Array:
         return np.maximum(rises, 0).reshape(values.shape) / fit.dispersion
 
 
-def _by_newton(fit: Fit, columns: Integers, cut: float) -> Array:
-    """All the limits at once, each by going to the far end of the contour of a local quadratic, again and again.
+def _about_estimates(fit: Fit, columns: Integers, cut: float) -> Array:
+    """Both limits of each of these finite estimates, or NaN for one that needs refits."""
+    model, centre, allowance = fit.support.model, fit.support.z, cut * fit.dispersion
+    if fit.objective is None or not len(columns) or not allowance:
+        return fit.estimate[columns, None] + math.sqrt(cut) * fit.se[columns, None] * [-1, 1]
+    least = 2 * float(fit.objective(centre).loss) if fit.reduced else fit.deviance
+    sides = np.tile([-1, 1], len(columns))
+    return _by_newton(model, fit.objective, centre, np.repeat(columns, 2), sides, least, allowance).reshape(-1, 2)
+
+
+def _beside_infinity(fit: Fit, allowance: float) -> Callable[[int], float]:
+    """From an infinite estimate's column to its finite limit, or NaN if that needs refits."""
+
+    @lru_cache(maxsize=1)  # the levels of a factor often go to infinity together
+    def approach(rows: bytes) -> tuple[Model, Array]:
+        """The model of these rows, and the first point within the cut-off on Newton's way to infinity."""
+        model = fit.model.only(np.frombuffer(rows, dtype=bool))
+        start = starting_point(model)
+        assert start is not None
+        return model, minimise(model, model.at, start, enough=(fit.deviance + allowance) / 2).z
+
+    def limit(column: int) -> float:
+        if not (fit.concave and allowance > 0):
+            return math.nan
+        model, z = approach(fit.held_overlap[column].tobytes())
+        side = -np.sign(fit.estimate[[column]])
+        return float(_by_newton(model, model.at, z, np.array([column]), side, fit.deviance, allowance)[0])
+
+    return limit
+
+
+def _by_newton(
+    model: Model,
+    objective: Objective,
+    start: Array,
+    columns: Integers,
+    sides: ArrayLike,
+    least: float,
+    allowance: float,
+) -> Array:
+    """Several limits at once, each by going to the far end of the contour of a local quadratic, again and again.
 
     This is Venzon and Moolgavkar's (1988) idea. A limit that it does not settle is NaN.
     """
-    model, centre = fit.support.model, fit.support.z
-    if fit.objective is None or not len(columns):
-        return fit.estimate[columns, None] + math.sqrt(cut) * fit.se[columns, None] * [-1, 1]
     rows = model.basis.to_coefficients[np.searchsorted(model.basis.kept, columns)]
-    aims = np.repeat(rows, 2, axis=0) * np.tile([-1, 1], len(rows))[:, None]
-    here, z = fit.objective(centre[None]), np.tile(centre, (len(aims), 1))
-    allowance = cut * fit.dispersion
-    target, noise = 2 * here.loss[0] + allowance, 1e-28 * (centre @ centre)
+    aims = rows * (sides / np.hypot.reduce(rows, axis=1, initial=0))[:, None]
+    here, z = objective(start[None]), np.tile(start, (len(aims), 1))
+    target, noise = least + allowance, 1e-28 * (start @ start)
     for _ in range(_MOST_STEPS):
         spread = inverse(here.hessian)
         back, out = (spread @ here.gradient[..., None])[..., 0], (spread @ aims[..., None])[..., 0]
@@ -79,10 +119,10 @@ def _by_newton(fit: Fit, columns: Integers, cut: float) -> Array:
         done = on_contour | (np.isfinite(here.loss) & (np.vecdot(step, step) <= noise) & (allowance <= 1e6 * noise))
         if (done | ~np.isfinite(here.loss)).all():
             break
-        here = fit.objective(z)
+        here = objective(z)
     if model.walls:
         done &= model.walls.hold(z)
-    return np.where(done, np.vecdot(np.repeat(rows, 2, axis=0), z), np.nan).reshape(-1, 2)
+    return np.where(done, np.vecdot(rows, z), np.nan)
 
 
 def _by_refitting(fit: Fit, column: int, side: int, allowance: float, known: float) -> float:
@@ -91,7 +131,7 @@ def _by_refitting(fit: Fit, column: int, side: int, allowance: float, known: flo
     if math.isnan(estimate) or estimate == side * math.inf:
         return side * math.inf
     if not allowance > 0:
-        return estimate + allowance
+        return estimate + allowance if math.isfinite(estimate) else math.nan
     refits = Refits(fit, column)
     if not math.isnan(known) and not refits.rise(known) < allowance * (1 - 1e-4):
         return known

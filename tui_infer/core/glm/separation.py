@@ -5,11 +5,11 @@ must stay put. So separation is a fact about the cone of directions that do only
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.core.glm.model import Model
 from tui_infer.errors import UserError
 
@@ -98,19 +98,50 @@ def overlapping(model: Model) -> Mask:
 def determined(model: Model) -> Mask:
     """The coefficients that these rows settle: those whose column is no combination of the others."""
     basis, settled = model.basis, np.zeros(model.matrix.shape[1], dtype=bool)
-    aliases = model.matrix[:, list(basis.aliased)]
-    # How much of each alias only this column can supply.
-    own = np.abs(basis.to_coefficients @ (basis.q.T @ aliases)) / np.linalg.norm(basis.to_coefficients, axis=1)[:, None]
-    settled[list(basis.kept)] = (own <= _ROUNDING * np.linalg.norm(aliases, axis=0)).all(axis=1)
+    settled[list(basis.kept)] = True
+    settled[basis.partners(model.matrix[:, list(basis.aliased)], _ROUNDING)] = False
     return settled
 
 
-def limit_of(model: Model, overlap: Mask, column: int) -> tuple[float, Mask]:
-    """Where a coefficient goes that the `overlap` does not settle, and the rows that overlap when it is held fixed.
+def spanning_rows(model: Model) -> Integers:
+    """As few rows as span them all: each is the one furthest from the span of those before it."""
+    q = model.basis.q
+    left, axes, rows = np.vecdot(q, q), np.zeros((q.shape[1], q.shape[1])), []
+    for rank in range(q.shape[1]):
+        rows.append(int(left.argmax()))
+        axis = q[rows[-1]] - (axes @ q[rows[-1]]) @ axes
+        axes[rank] = axis / np.linalg.norm(axis)
+        left -= (q @ axes[rank]) ** 2
+    return np.array(rows, dtype=int)
 
-    If the other columns can separate the same rows by themselves, then any value will do, and the limit is NaN.
-    """
-    others = np.delete(np.arange(model.matrix.shape[1]), column)
-    held = overlapping(model.columns(others))
-    found = escape(model.only(held)) if held.sum() > overlap.sum() else None
-    return (np.copysign(np.inf, found.direction[column]) if found else np.nan), held
+
+@dataclass(frozen=True)
+class Split:
+    """A model's `overlap`. That cannot move in any model with fewer columns, so the few rows `pins` stand for it."""
+
+    overlap: Mask
+    pins: Integers
+
+    def overlap_in(self, narrower: Model) -> Mask:
+        return self._widened(overlapping(self._pinned(narrower)))
+
+    def limit_of(self, model: Model, column: int) -> tuple[float, Mask]:
+        """Where a coefficient goes that the overlap does not settle, and the rows that overlap when it is held fixed.
+
+        If the other columns can separate the same rows by themselves, then any value will do, and the limit is NaN.
+        """
+        pinned = self._pinned(model)
+        held = overlapping(pinned.columns(np.delete(np.arange(model.matrix.shape[1]), column)))
+        found = escape(pinned.only(held)) if held.sum() > len(self.pins) else None
+        return (np.copysign(np.inf, found.direction[column]) if found else np.nan), self._widened(held)
+
+    def _pinned(self, model: Model) -> Model:
+        """The pins, with a response that is at no link's limit, and then the separated rows."""
+        rows = np.concatenate([self.pins, np.flatnonzero(~self.overlap)])
+        y = np.where(self.overlap[rows], 0.5, model.y[rows])
+        return replace(model, matrix=model.matrix[rows], y=y, weights=model.weights[rows])
+
+    def _widened(self, held: Mask) -> Mask:
+        overlap = self.overlap.copy()
+        overlap[~self.overlap] = held[len(self.pins) :]
+        return overlap

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tui_infer.core.glm.firth import fit_firth
 from tui_infer.core.glm.fit import Fit, supremum
 from tui_infer.core.glm.model import Model
-from tui_infer.core.glm.newton import inverse, minimise
+from tui_infer.core.glm.newton import complement, inverse, minimise
 from tui_infer.errors import UserError
 
 
@@ -18,29 +19,38 @@ def term_test(model: Model, fit: Fit, columns: Sequence[int], without: Collectio
     `fit` is the fit of the whole `model`. The statistic is the rise in deviance, not yet divided by any dispersion. For
     Firth's fit it is the penalised rise, or Wald's statistic if there is no penalty. It is NaN if a refit fails.
     """
-    rest = [column for column in range(model.matrix.shape[1]) if column not in columns and column not in without]
-    smaller = model.columns(rest)
-    larger = model.columns([*rest, *columns]) if without or fit.reduced else model
+    used = [column for column in range(model.matrix.shape[1]) if column not in without]
+    larger = model.columns(used) if without else model
+    tested = np.searchsorted(used, columns).tolist()
+    smaller = _less(larger, tested)
     df = len(larger.basis.kept) - len(smaller.basis.kept)
     try:
         with np.errstate(all="ignore"):
             if not df:
                 return math.nan, 0
             if fit.reduced:
-                return _penalised_rise(fit_firth(larger), df), df
-            return max(supremum(smaller).deviance - (supremum(larger) if without else fit).deviance, 0.0), df
+                return _penalised_rise(fit_firth(larger) if without else fit, smaller), df
+            least = supremum(larger, fit.support) if without else fit.support
+            return max(supremum(smaller, fit.support).deviance - least.deviance, 0.0), df
     except UserError:
         return math.nan, df
 
 
-def _penalised_rise(fit: Fit, count: int) -> float:
-    """For the last `count` coefficients, which are zero just when the last coordinates are. The penalty keeps them."""
+def _less(model: Model, columns: list[int]) -> Model:
+    basis = model.basis
+    if basis.aliased or not any(set(columns) & set(chain[:-1]) for each in basis.powers for chain in each.chains):
+        return model.columns(np.delete(np.arange(model.matrix.shape[1]), columns))
+    # Without its lower powers a higher one could not be centred, so the basis is narrowed in place of the matrix.
+    return replace(model, matrix=basis.q @ complement(basis.to_coefficients[columns]))
+
+
+def _penalised_rise(fit: Fit, smaller: Model) -> float:
+    """On keeping to the span of the `smaller` model. The penalty is still that of the whole."""
     model, z = fit.support.model, fit.support.z
-    covariance = inverse(model.information(model.rows(z).expected))
-    pull = inverse(covariance[-count:, -count:]) @ z[-count:]
+    held = complement(smaller.basis.q.T @ model.basis.q).T
     if fit.objective is None:
-        return float(pull @ z[-count:])
+        covariance = inverse(model.information(model.rows(z).expected))
+        return float(held @ z @ inverse(held @ covariance @ held.T) @ held @ z)
     start = model.rough_predictor() @ model.basis.q
-    start[-count:] = 0
-    found = minimise(model, fit.objective, start, np.eye(len(z))[-count:])
+    found = minimise(model, fit.objective, start - held @ start @ held, held)
     return max(2 * float(found.loss - fit.objective(z).loss), 0.0) if found.converged else math.nan

@@ -2,11 +2,13 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.least_squares.powers import Powers, find_powers
 
 _EPSILON = sys.float_info.epsilon
 _DATA_ROUNDING = 3e-15  # spreadsheets write 15 significant figures
@@ -27,6 +29,23 @@ class Basis:
     kept: tuple[int, ...]
     aliased: tuple[int, ...]
     to_coefficients: Array
+    to_centred: Array  # the same map, for the columns as `powers` leave them
+    powers: Sequence[Powers] = ()
+
+    def centred(self, rows: Array) -> Array:
+        """The kept columns of new rows of the matrix, in the form that `to_centred` is for."""
+        for each in self.powers:
+            rows = each.centred(rows)
+        return rows[:, self.kept]
+
+    def positions(self, rows: Array) -> Array:
+        """New rows of the matrix, as rows of `q`."""
+        return self.centred(rows) @ self.to_centred
+
+    def then(self, other: "Basis") -> "Basis":
+        """The basis `other`, of some linear map of the rows of `q`, in terms of the first matrix's coefficients."""
+        maps = self.to_coefficients @ other.to_coefficients, self.to_centred @ other.to_coefficients
+        return Basis(other.q, self.kept, self.aliased, *maps, self.powers)
 
     def partners(self, aliased: Array, least: float) -> list[int]:
         """The kept columns without which more than the share `least` of some `aliased` column would be unexplained."""
@@ -36,11 +55,27 @@ class Basis:
         return [index for index, is_needed in zip(self.kept, needed, strict=True) if is_needed]
 
 
-def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
-    """The basis of a finite matrix, whose entries are right to a relative error of `rounding`.
+def orthogonalise(matrix: Array) -> Basis:
+    """The basis of a finite matrix.
 
     A column is aliased if the columns before it explain all of it but what rounding could have put there.
     """
+    basis, mild = _as_given(matrix)
+    if mild or not (matrix.size and (matrix[:, 0] == 1).all()) or not (powers := find_powers(matrix)):
+        return basis
+    width = matrix.shape[1]
+    centred, expansion, taken = matrix, np.eye(width), np.zeros(width)
+    for each in powers:
+        taken[each.base] = each.centre
+        centred, expansion = each.centred(centred), expansion @ each.expansion(width)
+    inner, _ = _as_given(centred, taken)
+    if expansion[np.ix_(inner.aliased, inner.kept)].any():
+        return basis
+    return replace(inner, to_coefficients=expansion[np.ix_(inner.kept, inner.kept)] @ inner.to_centred, powers=powers)
+
+
+def _as_given(matrix: Array, taken: Array | float = 0.0) -> tuple[Basis, bool]:
+    """The basis, and whether little cancelled in finding it. `taken` has been subtracted from the columns."""
     rows, width = matrix.shape
     columns = np.array(matrix.T, dtype=float, order="C")
     # Powers of two change the units without rounding, and keep squares from overflowing.
@@ -50,7 +85,8 @@ def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
     origins = _centre(columns)
     gram = columns @ columns.T
     spreads = np.sqrt(gram.diagonal())
-    noise = rounding * (spreads + math.sqrt(rows) * np.abs(origins)) + 4 * _EPSILON * math.sqrt(rows) * spreads
+    sizes = spreads + math.sqrt(rows) * np.abs(origins + taken * units)
+    noise = _DATA_ROUNDING * sizes + 4 * _EPSILON * math.sqrt(rows) * spreads
 
     kept, inverse = list(range(width)), inverse_root(gram)
     if inverse is None or (noise @ np.abs(inverse) >= 1).any():
@@ -68,7 +104,8 @@ def orthogonalise(matrix: Array, rounding: float = _DATA_ROUNDING) -> Basis:
         polish = np.linalg.inv(np.linalg.cholesky(q.T @ q).T)
         q, to_coefficients = (polish.T @ q.T).T, to_coefficients @ polish
     aliased = tuple(sorted(set(range(width)).difference(kept)))
-    return Basis(q, tuple(kept), aliased, units[kept, None] * to_coefficients)
+    to_coefficients = units[kept, None] * to_coefficients
+    return Basis(q, tuple(kept), aliased, to_coefficients, to_coefficients), cancellation <= _MILD and not aliased
 
 
 def _centre(columns: Array) -> Array:

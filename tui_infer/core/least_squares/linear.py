@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -67,22 +67,21 @@ class LinearFit:
     @cached_property
     def cancellation(self) -> float:
         """About how many times over the fit magnifies rounding in the entries of the matrix."""
-        row, to_coefficients = self.matrix[0, self.basis.kept], self.basis.to_coefficients
-        position = math.hypot(*(row @ to_coefficients))
-        return math.hypot(*(np.abs(row) @ np.abs(to_coefficients))) / position if position else 1.0
+        row, to_centred = self.basis.centred(self.matrix[:1])[0], self.basis.to_centred
+        position = math.hypot(*(row @ to_centred))
+        return math.hypot(*(np.abs(row) @ np.abs(to_centred))) / position if position else 1.0
 
     def mean_at(self, rows: Array) -> Array:
-        return rows[:, self.basis.kept] @ self.estimate
+        return self.basis.centred(rows) @ (self.basis.to_centred @ self.coordinates)
 
     def predict(self, rows: Array) -> tuple[Array, Array]:
         """The fitted means at new rows of the model matrix, and their standard errors."""
-        positions = rows[:, self.basis.kept] @ self.basis.to_coefficients
-        return self.mean_at(rows), self.sigma * np.hypot.reduce(positions, axis=1, initial=0)
+        return self.mean_at(rows), self.sigma * np.hypot.reduce(self.basis.positions(rows), axis=1, initial=0)
 
     def is_estimable(self, row: Array) -> bool:
         """Whether the mean at a new row is the same whichever of the aliased columns are left out."""
         basis = self.basis
-        positions = row[list(basis.kept)] @ basis.to_coefficients
+        positions = basis.positions(row[None])[0]
         left_out = self.whiten(self.matrix[:, basis.aliased])
         slack = _ESTIMABLE * np.linalg.norm(positions) * np.linalg.norm(left_out, axis=0)
         return bool((np.abs(positions @ (basis.q.T @ left_out) - row[list(basis.aliased)]) <= slack).all())
@@ -90,7 +89,12 @@ class LinearFit:
     def extra_squares(self, tested: Sequence[int], ignored: Sequence[int] = ()) -> tuple[float, int]:
         """The fall in RSS, and its degrees of freedom, when `tested` columns join all the others but `ignored`."""
         removed = [*ignored, *tested]
-        if not self._entangled.isdisjoint(removed) or (len(removed) > 1 and self.cancellation > _MILD):
+        nearly_parallel = len(removed) > 1 and (self.basis.powers or self.cancellation > _MILD)
+        if ignored and nearly_parallel:
+            rest = np.delete(np.arange(self.matrix.shape[1]), ignored)
+            narrower = fit_linear(self.matrix[:, rest], self.response, self.whiten)
+            return narrower.extra_squares(np.searchsorted(rest, tested).tolist())
+        if not self._entangled.isdisjoint(removed) or (nearly_parallel and not self.basis.powers):
             return self._extra_squares_by_refitting(tested, ignored)
         # A row of the map to coefficients is the direction that only its own column reaches. It is triangular.
         places = np.searchsorted(self.basis.kept, removed)
@@ -154,4 +158,4 @@ def _whitened_basis(matrix: Array, whiten: Whitener) -> Basis:
     weighted = orthogonalise(whiten(plain.q))
     if weighted.aliased:  # the weights of the rows that set some column apart are lost in rounding
         return orthogonalise(whiten(matrix))
-    return replace(plain, q=weighted.q, to_coefficients=plain.to_coefficients @ weighted.to_coefficients)
+    return plain.then(weighted)

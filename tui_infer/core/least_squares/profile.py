@@ -10,6 +10,7 @@ _BATCH = 20_000  # rows times limits that are worked on at once
 _MOST_LEAPS = 15
 _SETTLED = 2e-5  # the length of the last leap, as a share of the reach; the error in the limit is about its square
 _SKEW = 2.5  # leaps are trusted to within this factor of the tangent plane's limit
+_STRAIGHT = 0.25  # and if all are within this share of it, no other valley is looked for
 
 
 def profile_limits(surface: Surface, best: Point, root: Array, reach: float) -> tuple[Array, Array]:
@@ -21,10 +22,11 @@ def profile_limits(surface: Surface, best: Point, root: Array, reach: float) -> 
     size = max(1, _BATCH // len(best.residuals))
     batches = [slice(first, first + size) for first in range(0, 2 * count, size)]
     limits = np.concatenate([_leap(surface, best, reach, units, indices[at], shifts[at]) for at in batches])
-    missed = np.flatnonzero(np.isnan(limits))
-    linear = surface.linear_parameters(best) if missed.size else []
-    for at in missed:
-        limits[at] = Walk(surface, best, reach, linear, int(indices[at]), shifts[at]).limit()
+    skews = (limits - best.parameters[indices]) / shifts[np.arange(2 * count), indices]
+    if not (np.abs(skews - 1) < _STRAIGHT).all():
+        linear = surface.linear_parameters(best)
+        for at, likely in enumerate(limits):
+            limits[at] = Walk(surface, best, reach, linear, int(indices[at]), shifts[at]).limit(likely)
     return limits[:count], limits[count:]
 
 

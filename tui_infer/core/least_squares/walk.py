@@ -1,11 +1,12 @@
 """A walk along the profile of one parameter, for limits that are far from the tangent plane's or do not exist."""
 
 import math
+from itertools import product
 
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.least_squares.descent import descend
+from tui_infer.core.least_squares.descent import descend, project
 from tui_infer.core.least_squares.surface import Point, Surface
 from tui_infer.core.roots import find_root
 
@@ -15,6 +16,8 @@ _FAR = 1e4  # Wald half-widths, beyond which a level profile is taken to stay le
 _SKEWED = 8  # or fewer, if another parameter is growing so fast that it will overflow first
 _NEAR_ZERO = 1e-5  # as a share of the estimate
 _REFIT_STEPS = 60
+_OTHER_VALLEYS = ((0.3, 0.1, 0.03), (3, 10), (-0.1, -0.3, -1, -3))  # multiples of a parameter: less, more, reversed
+_MOST_CURVED = 6  # parameters, past which other valleys are too many to try
 _CAP = 10.0  # on the excess, to keep the search for its root steady
 _VAST, _OVERFLOWING = 1e25, 1e140  # sizes on the way to the end of the floats, and near it once squared
 
@@ -45,18 +48,23 @@ class Walk:
     def position(self) -> float:
         return float(self.inside.parameters[self.index])
 
-    def limit(self) -> float:
+    def limit(self, likely: float = math.nan) -> float:
+        """A `likely` limit, found in the valley of the estimate, stands unless another valley is inside there."""
         stride = self.width / 4
+        if not math.isnan(likely) and not self._changes_valley(likely + 1e-4 * stride):
+            return likely
         for _ in range(_MOST_SETBACKS):
             beyond = self._stride_out(stride)
             if math.isinf(beyond):
                 return beyond
             stride, crossing = (beyond - self.position) / 16, self._crossing(beyond)
-            # A refit can lose its way, or be held in a poor valley: try it again from close by and from the estimate.
+            # A refit can lose its way, or be held in a poor valley: try it again from close by, and from elsewhere.
             past = crossing + 1e-4 * stride + math.copysign(8 * math.ulp(crossing), stride)
-            if self._visit(past) < -self.blur or self._visit(past, afresh=True) < -self.blur:
+            if self._visit(past) < -self.blur or self._visit(past, self.best) < -self.blur:
                 continue
-            return crossing if abs(self._visit(crossing)) <= 1e3 * self.blur else self._at_a_jump(crossing)
+            limit = crossing if abs(self._visit(crossing)) <= 1e3 * self.blur else self._at_a_jump(crossing)
+            if not self._changes_valley(past):
+                return limit
         return math.nan
 
     def _stride_out(self, stride: float) -> float:
@@ -103,12 +111,31 @@ class Walk:
     def _excess(self, point: Point) -> float:
         return min((point.rss - self.best.rss) / self.reach**2 - 1, _CAP)
 
-    def _visit(self, value: float, afresh: bool = False) -> float:
-        """The excess of the profile at `value`. A point that is inside becomes the base for later visits."""
-        held = (self.best if afresh else self.inside).parameters.copy()
+    def _changes_valley(self, value: float) -> bool:
+        """Whether the profile at `value` is inside after all, once a curved parameter is given quite another size."""
+        curved = [index for index in self.free if index not in self.linear]
+        solved = [index for index in self.free if index in self.linear]
+
+        def rescaled(index: int, factor: float) -> Point:
+            parameters = self.best.parameters.copy()
+            parameters[[index, self.index]] = factor * parameters[index], value
+            return project(self.surface, self.surface.at(parameters), solved)
+
+        return len(curved) <= _MOST_CURVED and any(
+            self._refit(min((rescaled(index, factor) for factor in factors), key=lambda point: point.rss)) < -self.blur
+            for index, factors in product(curved, _OTHER_VALLEYS)
+        )
+
+    def _visit(self, value: float, base: Point | None = None) -> float:
+        """The excess of the profile at `value`, starting from the farthest point inside, or another `base`."""
+        held = (base or self.inside).parameters.copy()
         ahead = held + self.trend * (value - self.position)
         held[self.index] = ahead[self.index] = value
-        start = min(self.surface.at(ahead), self.surface.at(held), key=lambda point: point.rss)
+        return self._refit(min(self.surface.at(ahead), self.surface.at(held), key=lambda point: point.rss))
+
+    def _refit(self, start: Point) -> float:
+        """The excess downhill from `start`. A point that is inside becomes the base for later visits."""
+        value = float(start.parameters[self.index])
         descent = descend(self.surface, start, self.free, self.linear, _REFIT_STEPS)
         point = descent.point
         excess = self._excess(point) if descent.converged or _size(point) < _OVERFLOWING else _CAP

@@ -58,12 +58,12 @@ def _cholesky(correlation: Array) -> Array:
     )
 
 
-def check_size(response: Array) -> None:
+def check_size(response: Array, limit: float = _LARGEST) -> None:
     """Refuse a response whose sum of squares could overflow or vanish."""
     largest = float(np.abs(response).max())
-    if largest and not 1 / _LARGEST <= largest <= _LARGEST:
+    if largest and not 1 / limit <= largest <= limit:
         raise UserError(
-            f"after any weighting, the response has size {largest:.3g}. Use units that put it between "
-            f"{1 / _LARGEST:g} and {_LARGEST:g}.",
+            f"the response, with any weights, has size {largest:.3g}. Use units that put it between "
+            f"{1 / limit:g} and {limit:g}.",
             "data",
         )

@@ -39,6 +39,18 @@ class Design:
     def left_out(self) -> int:
         return int(np.count_nonzero(~self.kept))
 
+    @property
+    def containing(self) -> dict[str, list[int]]:
+        """For each term but the intercept, the columns of the other terms that contain it, as a:b contains a.
+
+        A term is tested without those: a main effect means little beside its own interaction.
+        """
+        return {
+            name: [column for other, wider in self.factors_of.items() if own < wider for column in self.terms[other]]
+            for name, own in self.factors_of.items()
+            if own
+        }
+
     def row(self, assignments: Mapping[str, str]) -> Array:
         """The matrix's row for a new case, from the typed value of every predictor."""
         given = {find_name(name, list(self.predictors), "predictor"): text for name, text in assignments.items()}

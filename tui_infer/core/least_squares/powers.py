@@ -1,0 +1,67 @@
+"""Powers and products of a column that is far from zero, such as a timestamp, formed again about its mean.
+
+Rounding t² can lose all that sets it apart from t and 1. Beside those, (t − m)² spans the same space and loses nothing.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+
+_FAR = 10.0  # times its range from zero
+_ROUNDING = 1e-15  # a column this near to a product is taken to be that product
+
+
+@dataclass(frozen=True)
+class Powers:
+    """Each of the `chains` lists columns c, ct, ct², … for the column t at `base`."""
+
+    base: int
+    centre: float
+    chains: Sequence[Sequence[int]]
+
+    def centred(self, matrix: Array) -> Array:
+        """With c(t − centre)ᵏ at the end of each chain."""
+        result = matrix.copy()
+        for chain in self.chains:
+            result[:, chain[-1]] = matrix[:, chain[0]] * (matrix[:, self.base] - self.centre) ** (len(chain) - 1)
+        return result
+
+    def expansion(self, width: int) -> Array:
+        """The triangular U for which `centred(matrix)` is `matrix @ U`, by the binomial theorem."""
+        result = np.eye(width)
+        for chain in self.chains:
+            degree = len(chain) - 1
+            result[chain, chain[-1]] = [
+                math.comb(degree, k) * (-self.centre) ** (degree - k) for k in range(degree + 1)
+            ]
+        return result
+
+
+def find_powers(matrix: Array) -> list[Powers]:
+    """For a matrix whose first column is all ones. Each is for the matrix as those before it leave it."""
+    low, high = matrix.min(axis=0), matrix.max(axis=0)
+    far = (high > low) & (np.minimum(np.abs(low), np.abs(high)) > _FAR * (high - low))
+    found: list[Powers] = []
+    for base in np.flatnonzero(far).tolist():
+        if not any(chain[-1] == base for powers in found for chain in powers.chains):
+            powers = Powers(base, float(matrix[:, base].mean()), _chains(matrix, base))
+            if len(powers.chains) > 1:
+                found.append(powers)
+                matrix = powers.centred(matrix)
+    return found
+
+
+def _chains(matrix: Array, base: int) -> list[list[int]]:
+    """Totals pick out the pairs of columns that are worth comparing row by row."""
+    t, sizes = matrix[:, base], np.abs(matrix)
+    totals, products = sizes.sum(axis=0), np.abs(t) @ sizes
+    chains = {base: [0, base]}
+    for column, factor in np.argwhere(np.abs(totals[:, None] - products) < 1e-9 * totals[:, None]).tolist():
+        is_new = column > max(factor, base) and column not in chains
+        if is_new and (np.abs(matrix[:, column] - t * matrix[:, factor]) <= _ROUNDING * sizes[:, column]).all():
+            chains[column] = [*chains.get(factor, [factor]), column]
+    return list(chains.values())
