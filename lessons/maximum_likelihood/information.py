@@ -102,8 +102,8 @@ def parabola(sample: str, copies: int) -> Report:
 
 @exercise("pool")
 def pool(rng: Generator) -> Blanks:
-    first, gap = int(rng.integers(21, 39)) / 10, int(rng.integers(3, 6)) / 10
-    second, weak, strong = round(first + gap, 1), int(rng.choice([4, 9])), int(rng.choice([49, 64, 100]))
+    first, gap = int(rng.integers(21, 39)) / 10, int(rng.integers(4, 7)) / 10
+    second, weak, strong = round(first + gap, 1), int(rng.choice([4, 9])), int(rng.choice([16, 25]))
     total = weak + strong
     estimate = (weak * first + strong * second) / total
     return Blanks(
@@ -114,7 +114,12 @@ def pool(rng: Generator) -> Blanks:
             "MLE": Number(
                 answer=estimate,
                 traps=[
-                    Trap((first + second) / 2, "That counts the studies equally, though one has a far sharper peak."),
+                    Trap((first + second) / 2, "That counts the studies equally, though one has a sharper peak."),
+                    Trap(second, "That ignores the weaker study. Its parabola still pulls the peak towards it."),
+                    Trap(
+                        np.average([first, second], weights=np.sqrt([weak, strong])),
+                        "That weights by 1/se. The curvature of each parabola is its information, 1/se².",
+                    ),
                     Trap(
                         (strong * first + weak * second) / total,
                         "That weights by variance. The study with more information must count for more.",
@@ -261,17 +266,17 @@ within 0.01, and j(0) between 0 and 0.2.""",
 @exercise("which-information")
 def which_information() -> Choice:
     return Choice(
-        "You are planning a study, and must choose n so that θ̂ will have a standard error of about 0.1. Which "
-        "calculation can you make now?",
+        "You are planning a study, and must choose n so that θ̂ will have a standard error of about 0.1. One "
+        "observation has expected information i₁(θ). Which calculation can you make now?",
         options=[
             Option(
-                "Guess θ, and solve n i₁(θ) = 100, where i₁ is the expected information in one observation.",
+                "Guess θ, and solve n i₁(θ) = 100.",
                 "Expected information needs no data, only a plausible θ. A standard error of 0.1 is a variance of "
                 "1/100.",
                 right=True,
             ),
             Option(
-                "Guess θ, and solve n i₁(θ) = 10, where i₁ is the expected information in one observation.",
+                "Guess θ, and solve n i₁(θ) = 10.",
                 "Information is the reciprocal of a variance, not of a standard error. That would give 0.32.",
             ),
             Option(

@@ -47,7 +47,7 @@ def one_step(rng: Generator) -> Number:
         f"observed information there is {j}. Treating the score as a straight line in θ, estimate this sample's θ̂.",
         answer=truth + error,
         traps=[
-            Trap(truth - error, "The score's slope is −j. A positive score puts the peak to the right."),
+            Trap(truth - error, "The score's slope is −j, so θ̂ − θ has the same sign as the score."),
             Trap(truth + score / sqrt(j), "U/√j is the error counted in standard errors. The error itself is U/j."),
             Trap(error, "That is the error θ̂ − θ. Add the true value."),
         ],

@@ -137,9 +137,11 @@ def three_scales(scale: str, n: int) -> Report:
     [(slowest, fastest)] = likelihood_set(fit, "rate")
     shortest, longest = sorted(1 / float(rate) for rate in wald_interval(fit, "rate", scale=change))
     window = float(centre - 4 * se), float(centre + 4 * se)
-    caption = f"The likelihood itself gives {interval(1 / fastest, 1 / slowest, 3)} hours, on every scale."
+    low, high = fit.loglik - fit.likelihood.log(rate=1 / np.array([shortest, longest]))
+    caption = f"Where the parabola drops 1.92, l drops {low:.2f} (short wait) and {high:.2f} (long)."
     return Report(
-        f"This parabola puts the mean wait at {interval(shortest, longest, 3)} hours.",
+        f"The parabola gives {interval(shortest, longest, 3)} hours, and l itself "
+        f"{interval(1 / fastest, 1 / slowest, 3)}.",
         plots=lambda: [Plot(marks, x=scale, y="l − its maximum", x_range=window, y_range=(-5, 0), caption=caption)],
     )
 

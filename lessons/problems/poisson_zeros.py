@@ -2,8 +2,10 @@
 
 from math import exp, expm1, log, sqrt
 
+import numpy as np
+
 from tui_infer.core.roots import walk_to_root
-from tui_infer.course.kit import Blanks, Carry, Formula, Number, Prose, Trap, exercise
+from tui_infer.course.kit import Blanks, Carry, Curve, Formula, Number, Plot, Prose, Trap, VLine, exercise, figure
 from tui_infer.expressions import Expression, parse
 
 PROBLEM = "poisson-zeros"
@@ -275,6 +277,7 @@ def relative_variance() -> Formula:
         traps=[
             Trap("(exp(mu) - 1)/(n mu)", "A variance is divided by the square of the scale: v²ρ² = μ²."),
             Trap("1/(n mu)", "That is for the full counts."),
+            Trap("(exp(mu) - 1)/n", "That is var(μ̂). Divide by v² to reach var(ρ̂), and then by ρ²."),
         ],
         carry=Carry(["binary-variance"], lambda variance: f"{variance}/mu^2"),
         hints=["The MLE of ρ is that of μ divided by v.", "So its variance is divided by v², and ρv = μ."],
@@ -298,7 +301,11 @@ def best_dilution() -> Blanks:
                 ],
                 carry=Carry(["relative-variance"], lambda formula: least(formula)[0]),
             ),
-            "least": Number(answer=smallest, carry=Carry(["relative-variance"], lambda formula: least(formula)[1])),
+            "least": Number(
+                answer=smallest,
+                traps=[Trap(smallest * best, "That is the ratio to full counts there. Divide by μ once more.")],
+                carry=Carry(["relative-variance"], lambda formula: least(formula)[1]),
+            ),
         },
         hints=[
             "Set the derivative of your formula to zero, and rearrange to μ = something.",
@@ -307,6 +314,18 @@ def best_dilution() -> Blanks:
         solution=f"The derivative of {{exp(μ) − 1}}/μ² is zero when μ·exp(μ) = 2{{exp(μ) − 1}}, that is when "
         f"μ = 2{{1 − exp(−μ)}}. Repeated substitution gives μ = {best:.6f}, where the value is {smallest:.6f}. So aim "
         f"to have {exp(-best):.0%} of the counts zero.",
+    )
+
+
+@figure("errors")
+def errors() -> Plot:
+    mu, (best, _) = np.linspace(0.15, 5, 200), least("(exp(mu) - 1)/mu^2")
+    return Plot(
+        [Curve(mu, np.expm1(mu) / mu**2, "zeros only"), Curve(mu, 1 / mu, "full counts"), VLine(best, "best")],
+        x="μ",
+        y="n var(ρ̂)/ρ²",
+        y_log=True,
+        caption=f"Zeros do best at μ = {best:.2f}, with {expm1(best) / best:.2f} times the variance of full counts.",
     )
 
 

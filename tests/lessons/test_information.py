@@ -52,6 +52,7 @@ def test_pooling(seed):
         return stats.norm.logpdf([first, second], theta, [weak**-0.5, strong**-0.5]).sum()
 
     assert right("information/pool", f"{optimize.minimize_scalar(lambda t: -both(t)).x}; {bend(both, 3)}", seed)
+    assert "ignores the weaker" in feedback("information/pool", f"{second}; {weak + strong}", seed)
 
 
 def test_the_geometric_information():

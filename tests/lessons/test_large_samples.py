@@ -37,7 +37,7 @@ def test_the_births():
         assert_says(LESSON, row, y / n, stats.bernoulli(y / n).std() / sqrt(n), *proportion_confint(y, n))
     many, few = (100 * coverage(np.linspace(*proportion_confint(y, n), 2000), n) for y, n in ((59, 189), (7, 12)))
     assert_says(LESSON, "between «93.7»% and «95.6»%", many.min(), many.max())
-    assert_says(LESSON, "as low as «81»%", few.min())
+    assert_says(LESSON, "only «85»% at θ = 0.5, and as low as «81»%", 100 * coverage(0.5, 12), few.min())
     assert 2 < 12 * (1 - np.linspace(*proportion_confint(7, 12), 2000)[few.argmin()]) < 3
 
 

@@ -100,6 +100,8 @@ def test_the_best_dilution():
         ("binary-variance", "e^mu - 1", "Divide by n"),
         ("smallest-ratio", "1.594; 1.544", "different question"),
         ("best-dilution", "0; 1", "both methods are poor"),
+        ("best-dilution", "1.59; 2.46", "ratio to full counts"),
+        ("relative-variance", "(e^mu - 1)/n", "Divide by v²"),
     ],
 )
 def test_mistakes_are_named(step, answer, named):

@@ -31,6 +31,11 @@ def wald(y, scale):
     return sorted(back(there(y.mean()) + k / sqrt(information(y, scale))) for k in (-Z, Z))
 
 
+def drops(scale):
+    peak, *ends = (stats.expon.logpdf(FIRST, scale=mu).sum() for mu in (FIRST.mean(), *wald(FIRST, scale)))
+    return [peak - end for end in ends]
+
+
 def likelihood_limits():
     def excess(mu):
         return (
@@ -48,22 +53,25 @@ def test_the_figures_in_the_prose():
     assert_says(LESSON, "1/θ̂ = «108» hours", FIRST.mean())
     assert_says(LESSON, "«0.00267»/θ̂² = «31.2» hours", information(FIRST, "rate") ** -0.5, by_mean[0] ** -0.5)
     assert_says(LESSON, "stays at «64.4» to «202» hours", *likelihood_limits())
-    limits = [end for scale in SCALES for end in wald(FIRST, scale)]
-    assert_says(LESSON, "«69.0» to «249» from the rate, «46.9» to «169» from the mean, and «61.4» to «190»", *limits)
+    assert_says(
+        LESSON,
+        "«1.41» and «3.22» for the rate, «5.63» and «1.04» for the mean, and «2.34» and «1.60»",
+        *(drop for scale in SCALES for drop in drops(scale)),
+    )
     assert_says(LESSON, "informations are «12» and «24»", *by_log)
-    assert_says(LESSON, "about «29»%, and the second «20»%", *(100 / sqrt(j) for j in by_log))
+    assert_says(LESSON, "«20»% of the estimate, against «29»%", *(100 / sqrt(j) for j in reversed(by_log)))
 
 
 def test_the_parabola_is_worst_for_the_mean_and_best_for_the_log():
     def misfit(scale):
-        drops = [stats.expon.logpdf(FIRST, scale=mu).sum() for mu in wald(FIRST, scale)]
-        return abs(drops[0] - drops[1])
+        return max(abs(drop - Z**2 / 2) for drop in drops(scale))
 
     assert sorted(SCALES, key=misfit) == ["log rate", "rate", "mean"]
     for scale in SCALES:
         shown = shows(f"{LESSON}/three-scales", scale=scale)
         assert "{:.3g} to {:.3g}".format(*wald(FIRST, scale)) in shown
         assert "{:.3g} to {:.3g}".format(*likelihood_limits()) in shown
+        assert "{:.2f} (short wait) and {:.2f} (long)".format(*drops(scale)) in shown
 
 
 @pytest.mark.parametrize("seed", range(5))
