@@ -77,7 +77,8 @@ def test_a_set_in_pieces_is_listed_and_spanned():
         ({"family": "uniform", "y": "0.8 2.9 4.1", "null": "upper=3"}, "non-regular", False),
         ({"logpdf": "-abs(y - m)", "start": "m=0", "y": DARWIN}, "non-regular", False),
         ({"logpdf": "y*t - exp(t)", "start": "t=0", "y": "0 0"}, "infinite-estimate", False),
-        ({"logpdf": "log(r) - r*(y - a)", "start": "r=1, a=0", "y": HOURS}, "unbounded", False),
+        ({"logpdf": "log(r) - r*(y - a)", "start": "r=1, a=0", "y": HOURS}, "non-regular", False),
+        ({"logpdf": "log(2*r) - r*(y - a)", "start": "r=1, a=0", "y": HOURS}, "unbounded", False),
     ],
 )
 def test_where_theory_fails_it_says_so_and_still_draws(fields, code, has_wald):
@@ -85,6 +86,28 @@ def test_where_theory_fails_it_says_so_and_still_draws(fields, code, has_wald):
     assert code in [warning["code"] for warning in report.warnings]
     assert math.isfinite(report.tables["intervals"]["wald"]["lower"]) == has_wald
     assert all("nan" not in span.text for line in report_lines(report, Paper(80), 12) for span in line)
+
+
+def test_the_uniform_leads_with_its_exact_interval_and_test():
+    report = calculate("fit", family="uniform", fix="lower=0", y="0.8 2.9 1.7 4.1 3.3", null="upper=5")
+    assert report.tables["intervals"]["exact"] == pytest.approx({"lower": 4.1, "upper": 4.1 / 0.05**0.2})
+    assert report.tables["parameters"]["upper"]["upper"] == pytest.approx(4.1 * math.exp(0.3841458821))
+    assert report.tables["tests"]["exact"]["p_value"] == pytest.approx((4.1 / 5) ** 5)
+    assert "4.1 to 7.464" in report.summary and "covers 85.3%" in report.warnings[-1]["message"]
+
+
+def test_with_both_ends_unknown_the_uniforms_exact_results_match_simulation():
+    y = np.random.default_rng(1).uniform(size=(200_000, 4))
+    overhang = y.min(axis=1) / np.ptp(y, axis=1)
+    tables = calculate("fit", family="uniform", y="2 2.1 2.3 2.5", level=0.8, null="lower=1.8, upper=2.8").tables
+    assert np.mean(overhang < (2 - tables["intervals"]["exact"]["lower"]) / 0.5) == pytest.approx(0.8, abs=0.004)
+    assert np.mean(np.ptp(y, axis=1) <= 0.5) == pytest.approx(tables["tests"]["exact"]["p_value"], abs=0.004)
+
+
+def test_no_level_is_promised_where_a_typed_support_moves():
+    report = calculate("fit", logpdf="a - y", start="a=0", y=HOURS, null="a=2")
+    assert "consistent" not in report.summary and "nominal" in report.summary
+    assert any("y ≥ a" in note for note in report.notes)
 
 
 def test_the_uniforms_parameters_keep_their_names_on_screen():
@@ -128,6 +151,12 @@ def test_a_large_fit_shows_progress():
         ({**GUMBEL, "start": "m=1, s=-1"}, "start", "not finite"),
         ({**GUMBEL, "start": "m=1, s=9, k=2"}, "start", "'k'"),
         ({**GUMBEL, "null": "s=-1"}, "null", "-1"),
+        ({"logpdf": "a - y", "start": "a=4", "y": HOURS}, "start", "y ≥ a"),
+        (
+            {"logpdf": "log(r) - r*sqrt((y - m)^2)", "start": "m=0, r=1", "y": "2.3 3.1 4.7 2.9 8.8 3.5 2.6 5.2"},
+            "start",
+            "converge",
+        ),
         ({"logpdf": "-(y - a - b)^2", "start": "a=0, b=1", "y": DARWIN}, "logpdf", "apart"),
         ({"logpdf": "-(y - a*b)^2", "start": "a=2, b=1", "y": DARWIN}, "logpdf", "apart"),
     ],

@@ -136,3 +136,71 @@ def test_a_weight_on_its_boundary_is_zero_just_when_the_score_there_is_negative(
     falling = np.expm1(2 * y - 2).sum(axis=1) < 0
     assert np.array_equal(fit.estimate["w"] == 0, falling)
     assert np.array_equal(Hypothesis(fit, {"w": 0}).likelihood < 1e-10, falling)
+
+
+@pytest.mark.parametrize("unit", [1e-8, 1, 1e8])
+@pytest.mark.parametrize(
+    "logpdf, start, estimate",
+    [
+        ("-log(s) - (y - a)/s", {"s": 1, "a": 0}, {"s": TIMES.mean() - 1, "a": 1}),
+        ("-log(s) - (y - a)/s", {"s": 1, "a": 1}, {"s": TIMES.mean() - 1, "a": 1}),
+        ("log(3 a^3/y^4)", {"a": 0.5}, {"a": 1}),
+        ("log(2 y/b^2)", {"b": 9}, {"b": 4.1}),
+        ("0 y - log(b - a)", {"a": -9, "b": 9}, {"a": 1, "b": 4.1}),
+    ],
+)
+def test_a_support_that_ends_at_a_parameter_need_not_be_stated(logpdf, start, estimate, unit):
+    fit = fitted(logpdf, {name: value * unit for name, value in start.items()}, TIMES * unit)
+    assert {name: value / unit for name, value in fit.estimate.items()} == pytest.approx(estimate)
+    assert not fit.model.regular
+
+
+@pytest.mark.parametrize(
+    "logpdf, start",
+    [
+        ("log(r) - r*y", {"r": 1e-4}),
+        ("-log(m) - y/m", {"m": 0.1}),
+        ("log(2/pi)/2 - (y - m)^2/2", {"m": 0}),
+        ("log(a) + (a - 1)*log(y) + 0 log(1 - y)", {"a": 5}),
+    ],
+)
+def test_an_integral_of_one_by_chance_implies_no_support(logpdf, start):
+    assert typed_model(logpdf, start, TIMES / 5).regular
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_start_on_a_bound_is_not_taken_for_the_maximum(start):
+    assert fitted(MIXTURE, {"w": start}, [-1, 0, 1, 2, 3]).estimate["w"] == pytest.approx(0.5)  # by symmetry
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e9])
+def test_corners_are_found_away_from_the_data(unit):
+    logs = np.log(TIMES * unit)
+    fit = fitted("-log(2 s y) - abs(log(y) - m)/s", {"m": 0, "s": 1}, TIMES * unit)
+    assert fit.estimate == pytest.approx({"m": np.median(logs), "s": np.abs(logs - np.median(logs)).mean()})
+
+
+@pytest.mark.parametrize("unit", [0.1, 2.3, 50])
+def test_a_rise_that_dies_away_like_a_normal_tail_leads_to_infinity(unit):
+    fit = fitted("log(Phi(a*y))", {"a": 1 / unit**0.5}, TIMES * unit)
+    [(lower, upper)] = likelihood_set(fit, "a")
+    assert (fit.estimate["a"], upper, fit.other_modes) == (INF, INF, ())
+    assert -2 * stats.norm.logcdf(lower * TIMES * unit).sum() == pytest.approx(CUT)
+
+
+def test_the_skew_normals_finite_limit_solves_its_equation():
+    y = np.array([2.3, 3.1, 4.7, 2.9, 8.8, 3.5, 2.6, 5.2])
+    fit = fitted("log(2 dnorm((y - m)/s)/s) + log(Phi(a (y - m)/s))", {"m": 3, "s": 2, "a": 1}, y)
+    lower = likelihood_set(fit, "a")[0][0]
+    top = stats.halfnorm.logpdf(y, y.min(), np.mean((y - y.min()) ** 2) ** 0.5).sum()
+    held = fit.given(a=lower).estimate
+    assert 2 * (top - stats.skewnorm.logpdf(y, lower, held["m"], held["s"]).sum()) == pytest.approx(CUT, rel=1e-7)
+
+
+def test_a_typed_t_with_infinite_degrees_of_freedom_gives_the_normals_limits():
+    y = np.random.default_rng(1).uniform(size=30)
+    logpdf = "lgamma((v + 1)/2) - lgamma(v/2) - log(v pi)/2 - log(s) - (v + 1)/2*log(1 + ((y - m)/s)^2/v)"
+    fit = fitted(logpdf, {"m": 0, "s": 1, "v": 5}, y)
+    margin = y.std() * math.expm1(CUT / 30) ** 0.5
+    assert fit.estimate == pytest.approx({"m": y.mean(), "s": y.std(), "v": INF}, rel=1e-5)
+    assert likelihood_set(fit, "m") == [pytest.approx((y.mean() - margin, y.mean() + margin))]

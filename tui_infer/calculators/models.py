@@ -1,6 +1,6 @@
 """The fields `family`, `logpdf`, `start` and `fix`, and the model that they describe."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.distributions import FAMILIES
 from tui_infer.core.likelihood import SCALES, Model, Typed, family
 from tui_infer.core.likelihood.model import Derivatives, Theta
+from tui_infer.core.likelihood.support import Support, implied_support
 from tui_infer.errors import UserError, quoted, unknown
 from tui_infer.inputs.fields import Assignments, Select, Text
 
@@ -116,8 +117,22 @@ def typed_model(logpdf: str, start: Values, y: Array, fix: Values | None = None)
         lower = {pair: -term for pair, term in zip(pairs, terms[size:], strict=True)}
         return terms[:size], [[lower[max(j, k), min(j, k)] for k in range(size)] for j in range(size)]
 
-    _check_start(log_density(y, list(np.array(list(start.values()), dtype=float))), y)
-    return Typed(log_density, derivatives, start, y)
+    origin = np.array(list(start.values()), dtype=float)
+    support = implied_support(log_density, origin)
+    confined = support.confine(log_density) if support else log_density
+    _check_start(confined(y, list(origin)), y, f" Its support is {_written(support, names)}." if support else "")
+    return Typed(confined, derivatives, start, y, support)
+
+
+def support_notes(model: Model) -> Iterator[str]:
+    """Say if a typed density's support was worked out from its formula."""
+    if isinstance(model, Typed) and model.support:
+        yield f"The support is taken as {_written(model.support, model.names)}, where the density integrates to 1."
+
+
+def _written(support: Support, names: Sequence[str]) -> str:
+    low = "0" if support.low is None else names[support.low]
+    return f"y ≥ {low}" if support.high is None else f"{low} ≤ y ≤ {names[support.high]}"
 
 
 def _check_size(value: float, subject: str, field: str) -> None:
@@ -166,8 +181,8 @@ def _check_names(start: Values, fix: Values) -> None:
                 raise UserError(f"{quoted(name)} is {value}, but must be a finite number.", field)
 
 
-def _check_start(log_density: Array, y: Array) -> None:
+def _check_start(log_density: Array, y: Array, support: str) -> None:
     if not np.isfinite(log_density).all():
         value = y.flat[int(np.argmin(np.isfinite(log_density)))]
-        message = f"at these values the log density of y = {value:.15g} is not finite."
+        message = f"at these values the log density of y = {value:.15g} is not finite.{support}"
         raise UserError(f"{message} Start where every observation is possible, nearer the data's scale.", "start")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tui_infer.calculators.bayesian.pictures import joint_contours, next_observa
 from tui_infer.calculators.bayesian.priors import read_priors, written
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.elementary import given
-from tui_infer.calculators.models import FAMILY, FIX, LOGPDF, START, Values, check_values, read_model
+from tui_infer.calculators.models import FAMILY, FIX, LOGPDF, START, Values, check_values, read_model, support_notes
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import Model, likelihood_set, span
 from tui_infer.core.posterior import Choice, Marginal, Posterior, Predictive, posterior
@@ -34,7 +35,7 @@ _LARGEST_LOG = 690
     Real("predict", "a value of the next observation, for its probability", optional=True),
     LOGPDF,
     START,
-    LEVEL,
+    replace(LEVEL, help="the probability that each interval holds, as 0.95 or 95%"),
     example={"y": "5 3 0 2 0 3 2 3 6 1", "family": "poisson", "prior": "mean ~ gamma(2, 0.5)", "null": "mean=4"},
     lesson="priors",
     notes="""
@@ -172,6 +173,7 @@ def _labels(model: Model, values: Record, null: Values, predict: float | None, l
 def _notes(found: Posterior, priors: Mapping[str, Choice], null: Values, values: Record) -> Iterator[str]:
     stated = "; ".join(f"{name} ~ {written(choice)}" for name, choice in priors.items())
     yield f"Prior: {'Jeffreys, jointly' if found.prior.joint else stated}."
+    yield from support_notes(found.model)
     for name, factor in zip(priors, found.prior.factors, strict=True):
         if factor.kept < 1 - 1e-6:
             yield f"The prior for {name} is cut down to its range, {interval(*factor.support)}, and rescaled."

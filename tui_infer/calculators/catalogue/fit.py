@@ -22,15 +22,17 @@ from tui_infer.calculators.models import (
     check_scale,
     check_values,
     read_model,
+    support_notes,
     title,
 )
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import SCALES, Fit, Hypothesis, Model, likelihood_set, maximise
 from tui_infer.core.likelihood.model import Range
+from tui_infer.core.likelihood.uniform import exact_p_value
 from tui_infer.errors import UserError, unknown
 from tui_infer.inputs.fields import LEVEL, Assignments, Data, Numbers, Text
 from tui_infer.report.model import Record, Report, Table
-from tui_infer.report.numbers import number, percent, plural
+from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Plot
 
 _SLOW = 5_000  # densities in a likelihood, above which progress is shown
@@ -60,12 +62,14 @@ _MOST_MODES = 6
     depend on `scale`.
 
     A typed `logpdf` is written in `y` and at most 12 parameters, and is differentiated exactly. Its tests use the
-    observed information throughout. Each parameter's range is where the formula is finite: add `log(sign(y - a))` for
-    a support y > a, or `log(sign(a))` to keep a above 0. Nothing checks that the density integrates to 1.
+    observed information throughout. Each parameter's range is where the formula is finite: add `log(sign(a))` to keep a
+    above 0. A support that ends at a parameter, as the Pareto's does, is recognised if the density has all its
+    constants. Otherwise add `log(sign(y - a))` for y > a. A formula that does not integrate to 1 is fitted as it is.
 
     Other modes are sought from the data's own values and, for a typed density, from points around `start`. With a
     typed density the search can miss one, so try other starts. A support that moves with a parameter, or a corner in
-    the log density, makes the model non-regular. A fit that does not converge is refused.
+    the log density, makes the model non-regular. The uniform's likelihood ratio has a known law, so its exact interval
+    and p-value are given too. A fit that does not converge is refused.
     """,
 )
 def fit(
@@ -95,7 +99,7 @@ def fit(
         if best.likelihood.cost > _SLOW or len(model.names) > 2:
             yield Report(f"Finding the limits for {name}…", progress=(len(sets) + 1) / (len(model.names) + 2))
         sets[name] = likelihood_set(best, name, level)
-    yield _report(Findings(best, sets, interest, scale, level), null, family)
+    yield _report(Findings(best, sets, interest, scale, level, family), null)
 
 
 def _maximum(model: Model, y: Array, typed: bool) -> Fit:
@@ -111,10 +115,12 @@ def _maximum(model: Model, y: Array, typed: bool) -> Fit:
     return best
 
 
-def _report(found: Findings, null: Values, family: str | None) -> Report:
+def _report(found: Findings, null: Values) -> Report:
     best = found.fit
     tables: dict[str, Table] = {"parameters": {name: _parameter(found, name) for name in best.model.names}}
     tables["intervals"] = {method: limits.named() for method, limits in found.intervals.items()}
+    if found.has_exact:
+        tables["intervals"] = {**tables["intervals"], "exact": found.exact.named()}
     if null:
         tables["tests"] = _tests(found, null)
     if best.other_modes and not best.on_ridge:
@@ -129,11 +135,11 @@ def _report(found: Findings, null: Values, family: str | None) -> Report:
         return [*likelihood_plots(found), *law_plots(best)]
 
     return Report(
-        _summary(found, family) + _verdict(tables.get("tests"), null),
+        _summary(found) + _verdict(found, tables.get("tests"), null),
         values={"n": best.likelihood.n, "loglik": float(best.loglik)},
         tables=tables,
-        warnings=cautions(found, null, typed=not family),
-        labels=_labels(found, null, "expected" if family else "observed"),
+        warnings=cautions(found, null),
+        labels=_labels(found, null),
         notes=list(_notes(found)),
         plots=plots,
     )
@@ -151,11 +157,15 @@ def _tests(found: Findings, null: Values) -> Table:
     statistics = {"wald": wald, "wald_null": tests.wald_null, "score": tests.score, "likelihood": tests.likelihood}
     if math.isinf(found.fit.loglik):
         statistics = dict.fromkeys(statistics, math.nan)
-    return {row: {"statistic": float(w), "p_value": float(tests.p_value(w))} for row, w in statistics.items()}
+    rows = {row: {"statistic": float(w), "p_value": float(tests.p_value(w))} for row, w in statistics.items()}
+    if found.has_exact:
+        ratio = rows["likelihood"]["statistic"]
+        rows["exact"] = {"statistic": ratio, "p_value": exact_p_value(found.fit, ratio, len(null))}
+    return rows
 
 
-def _summary(found: Findings, family: str | None) -> str:
-    best, name = found.fit, found.interest
+def _summary(found: Findings) -> str:
+    best, name, family, share = found.fit, found.interest, found.family, percent(found.level)
     estimates = ", ".join(f"{each} = {found.estimate_text(each)}" for each in best.model.names)
     law, data = f"{title(family)} law" if family else "typed density", plural(best.likelihood.n, "observation")
     if math.isinf(best.loglik):
@@ -166,24 +176,30 @@ def _summary(found: Findings, family: str | None) -> str:
     fitted = f"The {law} that best fits {data} has {estimates}."
     if np.isnan(found.limits(name)).any():
         return fitted
-    return (
-        f"{fitted} Values of {name} from {found.set_text(name)} are consistent with the data at the"
-        f" {percent(found.level)} level (profile likelihood)."
-    )
+    values, method = found.set_text(name), "profile likelihood"
+    if found.has_exact:
+        values, method = interval(*found.exact), "exact"
+    elif found.support_moves:
+        return f"{fitted} The profile interval for {name} runs from {values}, but its level may not be {share}."
+    return f"{fitted} Values of {name} from {values} are consistent with the data at the {share} level ({method})."
 
 
-def _verdict(tests: Table | None, null: Values) -> str:
-    if not tests or math.isnan(p_value := tests["likelihood"]["p_value"]):
+def _verdict(found: Findings, tests: Table | None, null: Values) -> str:
+    if not tests or math.isnan(p_value := tests["exact" if found.has_exact else "likelihood"]["p_value"]):
         return ""
+    if math.isinf(tests["likelihood"]["statistic"]):
+        return f" The data rule out {_stated(null)}."
     size = "below 1e-300" if p_value < 1e-300 else f"of {number(p_value, 2)}"
-    return f" The likelihood ratio test of {_stated(null)} gives a p-value {size}."
+    kind = "an exact" if found.has_exact else "a nominal" if found.support_moves else "a"
+    return f" The likelihood ratio test of {_stated(null)} gives {kind} p-value {size}."
 
 
 def _stated(null: Values) -> str:
     return ", ".join(f"{name} = {given(value)}" for name, value in null.items())
 
 
-def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
+def _labels(found: Findings, null: Values) -> dict[str, str]:
+    information = "expected" if found.family else "observed"
     share, on_scale = percent(found.level), "" if found.scale == "natural" else f", {found.scale} scale"
     unbounded = math.isinf(found.fit.loglik)
     return {
@@ -197,12 +213,14 @@ def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
         **{f"intervals/{method}": words for method, words in METHODS.items()},
         "intervals/wald": f"Wald{on_scale}",
         "intervals/score": f"score ({information} information)",
+        "intervals/exact": "likelihood, with the exact cut-off",
         "tests": "" if unbounded else f"test of {_stated(null)}",
         "tests/statistic": f"χ², {len(null)} df",
         "tests/wald": f"Wald at the estimate{on_scale}",
         "tests/wald_null": f"Wald at the null ({information} information)",
         "tests/score": f"score ({information} information)",
         "tests/likelihood": "likelihood ratio",
+        "tests/exact": "likelihood ratio, by its exact law",
         "modes": "mode",
         **{f"modes/{name}": name for name in found.sets},
         **{f"{name}_set": f"piece for {name}" for name in found.sets},
@@ -212,6 +230,7 @@ def _labels(found: Findings, null: Values, information: str) -> dict[str, str]:
 def _notes(found: Findings) -> Iterator[str]:
     name, model = found.interest, found.fit.model
     (low, high), wald = model.domains[model.index(name)], found.intervals["wald"]
+    yield from support_notes(model)
     if wald.lower < low or wald.upper > high:
         yield f"The Wald interval takes in values that {name} cannot have. Try another scale."
     if len(found.score_pieces) > 1:

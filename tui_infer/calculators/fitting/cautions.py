@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from tui_infer.calculators.fitting.findings import Findings
 from tui_infer.core.likelihood import Fit
+from tui_infer.core.likelihood.uniform import true_level
 from tui_infer.report.model import Notice
-from tui_infer.report.numbers import number
+from tui_infer.report.numbers import number, percent
 
 
-def cautions(found: Findings, null: Mapping[str, float], typed: bool) -> list[Notice]:
+def cautions(found: Findings, null: Mapping[str, float]) -> list[Notice]:
     messages = [
-        *_bounds(found.fit, typed),
+        *_bounds(found),
         *_irregularities(found),
         *_modes(found),
         *_null_on_bound(found.fit, null),
@@ -20,18 +21,19 @@ def cautions(found: Findings, null: Mapping[str, float], typed: bool) -> list[No
     return [Notice(code=code, message=message) for code, message in messages]
 
 
-def _bounds(fit: Fit, typed: bool) -> Iterator[tuple[str, str]]:
-    unbounded = math.isinf(fit.loglik)
+def _bounds(found: Findings) -> Iterator[tuple[str, str]]:
+    fit, unbounded = found.fit, math.isinf(found.fit.loglik)
+    advice = "" if found.support_moves else ": use the profile interval"
+    instead = "" if unbounded else f" It has no standard error or Wald interval{advice}."
     for name, edge in zip(fit.model.names, fit.edge, strict=True):
         estimate = float(fit.estimate[name])
-        instead = "" if unbounded else " It has no standard error or Wald interval: use the profile interval."
         if math.isnan(edge):
             yield "boundary", f"At this fit {name} has no effect on the likelihood, so it has no estimate."
         elif math.isinf(estimate):
             yield "infinite-estimate", f"The likelihood keeps rising as {name} goes to {number(estimate)}.{instead}"
         elif edge:
             yield "boundary", f"The estimate of {name}, {number(estimate, 15)}, is at the end of its range.{instead}"
-    if unbounded and typed:
+    if unbounded and not found.family:
         message = "If the support depends on a parameter, say so in the log density: add log(sign(y - a)) for y > a."
         yield "unbounded", f"Check that the density integrates to 1 for all values of the parameters. {message}"
 
@@ -45,11 +47,12 @@ def _irregularities(found: Findings) -> Iterator[tuple[str, str]]:
         )
         yield "non-regular", f"The log likelihood has corners in {names}, {message}"
     elif not fit.model.regular:
-        message = (
-            "The support moves with a parameter, so the model is not regular. Wald and score intervals do not apply, "
-            "and the χ² law behind the profile limits and the p-value can be wrong even in large samples."
-        )
-        yield "non-regular", message
+        message = "The support moves with a parameter, so the model is not regular."
+        doubt = "the χ² law behind the profile limits and the p-value can be wrong even in large samples"
+        if found.has_exact:
+            share = percent(true_level(fit, found.level))
+            doubt = f"the χ² law is wrong: the {percent(found.level)} profile interval covers {share} of the time"
+        yield "non-regular", f"{message} Wald and score intervals do not apply, and {doubt}."
     elif any(found.se_means_nothing(name) for name in fit.model.names):
         message = (
             "The log likelihood is nothing like a parabola at its maximum, and other values may fit as well. Standard "

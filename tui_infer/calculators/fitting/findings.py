@@ -8,6 +8,7 @@ from functools import cached_property
 from tui_infer.core.elementary.limits import Limits
 from tui_infer.core.likelihood import SCALES, Fit, score_set, span, wald_interval
 from tui_infer.core.likelihood.model import Range
+from tui_infer.core.likelihood.uniform import exact_interval
 from tui_infer.report.numbers import interval, number
 
 _OUT_OF_PROPORTION = 100
@@ -22,6 +23,7 @@ class Findings:
     interest: str
     scale: str
     level: float
+    family: str | None
 
     def estimate(self, name: str) -> float:
         return float(self.fit.estimate[name])
@@ -38,6 +40,20 @@ class Findings:
 
     def set_text(self, name: str) -> str:
         return " and from ".join(interval(*piece) for piece in self.sets[name])
+
+    @property
+    def support_moves(self) -> bool:
+        """Whether the χ² law is in doubt even in large samples."""
+        return not (self.fit.model.regular or self.fit.model.corners)
+
+    @property
+    def has_exact(self) -> bool:
+        """Whether the likelihood ratio's true law is known."""
+        return self.family == "uniform" and math.isfinite(self.fit.loglik)
+
+    @property
+    def exact(self) -> Limits:
+        return Limits(*exact_interval(self.fit, self.interest, self.level))
 
     def se_means_nothing(self, name: str) -> bool:
         """Whether the curvature has vanished at the maximum, or blown up as another parameter reached a bound."""

@@ -43,7 +43,7 @@ def _window(found: Findings, name: str, scale: Scale, margin: float) -> tuple[fl
     distances = distances[np.isfinite(distances)]
     if not (found.sets[name] and distances.size):
         return None
-    width = np.ptp(distances) or (np.abs(distances[0]) / 16 if chart.linear else 2)
+    width = np.ptp(distances) or (max(np.abs(distances[0]), 10) if chart.linear else 2)
     margin, open_end = (margin * width, 2 * width) if chart.linear else (min(margin * width, 2 * margin), 3)
 
     def end(limit: float, bound: Array, distance: float, direction: int) -> float:

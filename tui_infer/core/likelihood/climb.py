@@ -88,8 +88,9 @@ class _Party:
         escaping = running.any(axis=1)
         rounding = (np.abs(diagonal(curvature)) * (2 * np.spacing(chart.at) / chart.slope) ** 2).sum(axis=1)
         enough = np.where(escaping, _SETTLED_AT_BOUND, np.where(flat.any(axis=1), _SETTLED**2, _SETTLED))
+        soaring = np.zeros(len(theta), bool)
         if not self._likelihood.model.stable:  # stop before rounding error makes hills of its own
-            soaring = (running & (step > _STEADY) & np.isinf(chart.high) & ~chart.linear).any(axis=1)
+            soaring[:] = (running & (step > _STEADY) & np.isinf(chart.high) & ~chart.linear).any(axis=1)
             enough[soaring] = _SETTLED_IN_NOISE * self._likelihood.n
         settled = concave & (gain < enough + rounding)
         trying = ~settled & np.isfinite(gain) & (travelled < _FURTHEST).all(axis=1) & (not last)
@@ -97,12 +98,12 @@ class _Party:
         if moved.all():
             return
         arrived = ~moved & ~escaping & (settled | (trying & (gain < _SETTLED_IN_NOISE)))
-        polished = (
-            arrived & concave & ~flat.any(axis=1) & (gain < _SETTLED_IN_NOISE)
-        )  # so near that one more step needs no checking
+        # These are so near that one more step needs no checking.
+        polished = arrived & concave & ~flat.any(axis=1) & (gain < _SETTLED_IN_NOISE)
         self._summits.theta[self.going[polished, None], self._free] = chart.move(step)[polished]
         self._summits.loglik[self.going[polished]] += gain[polished] / 2
-        self._summits.converged[self.going] = arrived | escaping
+        stuck = ~far.any(axis=1) & ~(gain < _STILL_RISING)  # at a corner, with no way up
+        self._summits.converged[self.going] = arrived | (escaping & ~stuck)
         gone = ~moved & escaping
         if gone.any():
             heading = np.sign(chart.at - self._origin + np.nan_to_num(step * chart.slope))
@@ -110,7 +111,9 @@ class _Party:
             rising = (running & far & ~(gradient * heading <= _STILL_RISING)).any(axis=1)
             self._summits.unbounded[self.going] = gone & rising
             levelled = gone & settled & ~rising  # the steps not taken would add up to the whole of `gain`
-            self._summits.loglik[self.going[levelled]] += gain[levelled]
+            last_step = np.where(running | ~(soaring & levelled)[:, None], 0, step)  # for those that stopped early
+            self._summits.theta[self.going[levelled, None], self._free] = chart.move(last_step)[levelled]
+            self._summits.loglik[self.going[levelled]] += (gain - (gradient * last_step).sum(axis=1) / 2)[levelled]
         self._keep(moved)
 
     def _survey(self, theta: Array) -> tuple[Chart, Array, Array, Array]:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Integers, Mask
+from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.likelihood.climb import Summits, climb
 from tui_infer.core.likelihood.function import Likelihood
 
-_MOST_ROUNDS, _HALVINGS = 20, 60
+FAR_OFF = 1e130  # beyond every corner
+_SIDES = np.array([[-1.0], [1.0]])
+_MOST_ROUNDS, _HALVINGS, _GROWTH = 20, 64, 256
 _LEVEL = 1e-11  # a score that is rounding error, as a share of the steepest
 
 
@@ -19,9 +21,7 @@ def ascend(likelihood: Likelihood, start: Array, rows: Integers, free: Integers)
     for rounds in range(_MOST_ROUNDS):
         afresh = not rounds and len(free) == theta.shape[1]  # an estimate must not depend on where it started
         for j in cornered:
-            lost = np.flatnonzero(afresh | ~_at_peak(likelihood, theta, rows, j))
-            if lost.size:
-                theta[lost, j] = _peak(likelihood, theta[lost], rows[lost], j)
+            theta[:, j] = _peak(likelihood, theta, rows, j, afresh)
         summits = climb(likelihood, theta, rows, smooth)
         rising = summits.loglik > before + 1e-10
         if not rising.any():
@@ -31,25 +31,26 @@ def ascend(likelihood: Likelihood, start: Array, rows: Integers, free: Integers)
     return summits
 
 
-def _at_peak(likelihood: Likelihood, theta: Array, rows: Integers, j: int) -> Mask:
-    """Whether the likelihood rises on neither side."""
-    both, aside = np.concatenate([theta, theta]), 1e-13 * np.ptp(likelihood.y) + 2 * np.abs(np.spacing(theta[:, j]))
-    both[:, j] += np.concatenate([-aside, aside])
-    before, after = np.split(likelihood.derivatives_at(both, np.tile(rows, 2))[0][:, j], 2)
-    level = _LEVEL * likelihood.n / (np.ptp(likelihood.y) or 1)
-    return (before >= -level) & (after <= level)
+def _scores(likelihood: Likelihood, theta: Array, rows: Integers, j: int, aside: Array) -> Array:
+    """The score in one parameter, moved from `theta` by each row of `aside`."""
+    moved = np.tile(theta, (len(aside), 1))
+    moved[:, j] = (theta[:, j] + aside).ravel()
+    return likelihood.derivatives_at(moved, np.tile(rows, len(aside)))[0][:, j].reshape(len(aside), -1)
 
 
-def _peak(likelihood: Likelihood, theta: Array, rows: Integers, j: int) -> Array:
-    """Where the score changes sign, or the middle of the stretch where it is zero."""
-    both, rows = np.concatenate([theta, theta]), np.tile(rows, 2)
-    least, greatest = likelihood.y.min(), likelihood.y.max()
-    margin = greatest - least or abs(least) or 1.0
-    low, high = np.full(len(both), least - margin), np.full(len(both), greatest + margin)
-    both[:, j] = low
-    level = np.repeat([_LEVEL, -_LEVEL], len(theta)) * likelihood.derivatives_at(both, rows)[0][:, j]
-    for _ in range(_HALVINGS):
-        both[:, j] = middle = (low + high) / 2
-        rising = likelihood.derivatives_at(both, rows)[0][:, j] > level
+def _peak(likelihood: Likelihood, theta: Array, rows: Integers, j: int, afresh: bool) -> Array:
+    """Where the score changes sign. If it is zero over a stretch, only a search `afresh` goes on to the middle."""
+    level = _LEVEL * _scores(likelihood, theta, rows, j, _SIDES * FAR_OFF)
+    reach = _SIDES * (2 * np.abs(np.spacing(theta[:, j])) + 1e-13 * min(np.ptp(likelihood.y) or 1, 1))
+    near = _SIDES * _scores(likelihood, theta, rows, j, reach)
+    if not afresh and np.all(near <= np.abs(level)):
+        return theta[:, j]
+    while (short := (near > -np.abs(level)) & (np.abs(reach) < FAR_OFF)).any():
+        reach = np.where(short, reach * _GROWTH, reach)
+        near = _SIDES * _scores(likelihood, theta, rows, j, reach)
+    low, high = reach
+    for _ in range(_HALVINGS):  # to both ends of the stretch at once
+        middle = (low + high) / 2 * np.ones((2, 1))
+        rising = _scores(likelihood, theta, rows, j, middle) > level
         low, high = np.where(rising, middle, low), np.where(rising, high, middle)
-    return (high[: len(theta)] + low[len(theta) :]) / 2
+    return theta[:, j] + (high[0] + low[1]) / 2

@@ -11,12 +11,13 @@ from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.likelihood.climb import Summits
 from tui_infer.core.likelihood.function import Likelihood
 from tui_infer.core.likelihood.matrices import SINGULAR, decompose, diagonal, inverse, quadratic, restrict
-from tui_infer.core.likelihood.model import Model
+from tui_infer.core.likelihood.model import POSITIVE, Model
 from tui_infer.core.likelihood.search import search
 from tui_infer.core.sandwich import sandwich
 
 _SAME_MODE = 1e-3  # a squared distance, in standard errors
 _NEARLY_LEVEL = 1e-7
+_RUN_UP = 1e3  # back from where a typed formula begins to lose its digits
 
 
 @dataclass(frozen=True)
@@ -118,12 +119,19 @@ class Fit:
         theta, rows, shape = self.likelihood.points(held)
         size = theta.shape[1]
         free = np.array([j for j, name in enumerate(self.model.names) if name not in held], dtype=np.int64)
-        usable = self.interior | (not self.model.stable)  # a family's own starts are better than one beside a bound
-        hints = np.where(usable, self.theta, np.nan).reshape(-1, 1, size)[rows]
+        hints = self._hint.reshape(-1, 1, size)[rows]
         if others := [list(mode.estimate.values()) for mode in self.other_modes]:
             hints = np.concatenate([hints, np.broadcast_to(others, (len(rows), len(others), size))], axis=1)
         best, _ = search(self.likelihood, theta, rows, free, hints)
         return Fit(self.likelihood, *_shaped(best, shape), held=tuple(held))
+
+    @cached_property
+    def _hint(self) -> Array:
+        """Where to start a fit nearby. A family's own starts are better than one beside a bound."""
+        if self.model.stable:
+            return np.where(self.interior, self.theta, np.nan)
+        soared = (self.edge > 0) & np.array([domain == POSITIVE for domain in self.model.domains])
+        return np.where(soared & np.isinf(self.likelihood.high[0]), self.theta / _RUN_UP, self.theta)
 
     def _named(self, values: Array) -> dict[str, Array]:
         return dict(zip(self.model.names, np.moveaxis(values, -1, 0), strict=True))

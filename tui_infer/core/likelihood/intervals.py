@@ -69,15 +69,16 @@ def span(pieces: list[Range]) -> Range:
 
 
 def chart_of(fit: Fit, name: str) -> Chart:
-    """Coordinates for one parameter of a single fit, centred on its estimate."""
+    """Coordinates for one parameter of a single fit, centred on its estimate, or on 0 for ±∞ on the real line."""
     j, se = fit.model.index(name), fit.se[name]
     unit = se if se > 0 else np.ptp(fit.likelihood.y) / 10 or np.abs(fit.theta[j]) or np.ones(())
     low, high = fit.likelihood.low[0, j], fit.likelihood.high[0, j]
-    return Chart(np.clip(fit.theta[j], np.nextafter(low, high), np.nextafter(high, low)), low, high, unit)
+    centre = 0.0 if fit.edge[j] and np.isinf(low) and np.isinf(high) else fit.theta[j]
+    return Chart(np.clip(centre, np.nextafter(low, high), np.nextafter(high, low)), low, high, unit)
 
 
 class _Line:
-    """A test statistic along one parameter, at distances from the estimate in its chart. It is NaN if unknown."""
+    """A test statistic along one parameter, at distances in its chart. It is NaN if unknown."""
 
     def __init__(self, fit: Fit, name: str, level: float, statistic: Callable[[Array], Array]) -> None:
         self._fit, self._name, self._statistic = fit, name, statistic
@@ -89,7 +90,8 @@ class _Line:
     def modes(self) -> Array:
         """The estimate, the other modes, and points between them."""
         modes = np.array([mode.estimate[self._name] for mode in self._fit.other_modes])
-        stops = np.union1d(self._chart.distance(modes), [0.0])
+        own = self._chart.distance(self._fit.point[self._name]) if self._chart.linear else 0.0
+        stops = np.union1d(self._chart.distance(modes), [own])
         return np.unique(np.concatenate([stops, *(np.linspace(*each, _BETWEEN_MODES) for each in pairwise(stops))]))
 
     def ladder(self) -> Array:

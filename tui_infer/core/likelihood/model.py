@@ -1,6 +1,6 @@
 """What the engine needs to know of a model for independent observations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ Known = Sequence[Array | None]  # None for a parameter that is to be estimated
 Term = Array | float
 Matrix = Sequence[Sequence[Term]]
 Derivatives = tuple[Sequence[Term], Matrix]  # the score and the observed information of each observation
+LogDensity = Callable[[Array, Theta], Array]
 Range = tuple[float, float]
 
 REAL: Range = (-np.inf, np.inf)

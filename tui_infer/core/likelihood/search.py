@@ -6,10 +6,11 @@ from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.core.likelihood.climb import Summits, climb
 from tui_infer.core.likelihood.corners import ascend
 from tui_infer.core.likelihood.function import Likelihood
+from tui_infer.core.likelihood.matrices import diagonal
 
 _RIVAL = 2.0  # a start this far below a maximum is unlikely to lead to a higher one
 _TIE, _UNFINISHED = 1e-9, 1e-6  # the second is the lead that a climb needs to count if it did not converge
-_OFF_PARABOLA = 0.15
+_OFF_PARABOLA, _REAL_FALL = 0.15, 0.1
 _NEARLY_ZERO, _NEARLY_INFINITE = 1e-140, 1e30
 
 
@@ -32,7 +33,32 @@ def search(
     if hints is not None:
         starts = np.concatenate([starts, np.where(np.isnan(held)[:, None], hints, held[:, None])], axis=1)
     best[rest], reached = _explore(likelihood, starts[rest], rows[rest], free, every)
+    if every and not likelihood.model.stable:
+        for summits in (best, reached):
+            _mark_plateaus(likelihood, summits)
+            _doubt_escapes(likelihood, summits)
     return best, reached
+
+
+def _mark_plateaus(likelihood: Likelihood, summits: Summits) -> None:
+    """Find the summits of one sample that fall on one side only. A climb up log Φ(θ) stops as if it had arrived."""
+    found = np.flatnonzero(summits.interior)
+    theta, rows = summits.theta[found], np.zeros(len(found), np.int64)
+    errors = diagonal(likelihood.derivatives_at(theta, rows)[1]) ** -0.5
+    floor = summits.loglik[found] - _TIE
+    for j, step in enumerate(np.eye(theta.shape[1])):
+        below, above = (likelihood.log_at(theta + side * step * errors[:, [j]], rows) > floor for side in (-1, 1))
+        summits.edge[found, j] = 1.0 * above - below
+
+
+def _doubt_escapes(likelihood: Likelihood, summits: Summits) -> None:
+    """Fail the climbs of one sample that took a level stretch of the real line for the way to infinity."""
+    endless = np.isinf(likelihood.low[0]) & np.isinf(likelihood.high[0])
+    found = np.flatnonzero((np.abs(summits.edge).sum(axis=1) == 1) & summits.edge[:, endless].any(axis=1))
+    theta = summits.theta[found]
+    ahead = theta + summits.edge[found] * (np.abs(theta) + np.ptp(likelihood.y))
+    fall = summits.loglik[found] - likelihood.log_at(ahead, np.zeros(len(found), np.int64))
+    summits.converged[found[np.isfinite(fall) & (fall > _REAL_FALL)]] = False
 
 
 def _starts(likelihood: Likelihood, held: Array, rows: Integers, free: Integers) -> Array:

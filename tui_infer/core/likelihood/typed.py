@@ -6,9 +6,9 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.likelihood.chart import Chart
-from tui_infer.core.likelihood.model import Derivatives, Known, Model, Range, Term, Theta, landmarks
-
-LogDensity = Callable[[Array, Theta], Array]
+from tui_infer.core.likelihood.corners import FAR_OFF
+from tui_infer.core.likelihood.model import Derivatives, Known, LogDensity, Model, Range, Term, Theta, landmarks
+from tui_infer.core.likelihood.support import Support
 
 _USUAL_BOUNDS = (-1.0, 0.0, 1.0)
 _OUTWARDS = np.pi * 2.0 ** np.arange(-6, 14)  # in the data's range, and unlikely to land on a round number
@@ -29,7 +29,9 @@ class Typed(Model):
         derivatives: Callable[[Array, Theta], Derivatives],
         start: Mapping[str, float],
         y: Array,
+        support: Support | None = None,
     ) -> None:
+        self.support = support  # if `log_density` is known to end at a parameter
         self._log_density, self._derivatives = log_density, derivatives
         self.names, self._start = tuple(start), np.array(list(start.values()), dtype=float)
         with np.errstate(all="ignore"):
@@ -41,7 +43,10 @@ class Typed(Model):
             self._felt = [probe.feels_the_data(j) for j in range(len(start))]
             self.corners = tuple(j for j in range(len(start)) if self._has_corners(j, y.ravel()))
         self._bounds = [(low, high) for (low, _), (high, _) in ends]
-        self.regular = not self.corners and not any(moves for each in ends for _, moves in each)
+        low, high = np.transpose(self._bounds)
+        inward = np.minimum((high - low) / 10, probe.size / 100)  # a start on a bound would pass for the maximum
+        self._start = self._start + inward * (1.0 * (self._start <= low) - (self._start >= high))
+        self.regular = not (support or self.corners or any(moves for each in ends for _, moves in each))
 
     def log_density(self, y: Array, theta: Theta) -> Array:
         return self._log_density(y, theta)
@@ -61,11 +66,11 @@ class Typed(Model):
         return [np.where(owners == j, moved, start) for j, start in enumerate(self._start)]
 
     def _has_corners(self, j: int, y: Array) -> bool:
-        """Whether the score turns from positive to negative across the data with no curvature to show for it."""
-        theta, reach = list(self._start), np.ptp(y) / np.pi
-        theta[j] = np.array([[y.min() - reach], [y.min() + reach], [y.max() + reach]])
+        """Whether the score turns from positive to negative with no curvature to show for it."""
+        theta, reach = list(self._start), np.ptp(y) / np.pi or 1.0
+        theta[j] = np.array([[-FAR_OFF], [y.min() + reach], [self._start[j] + reach], [FAR_OFF]])
         score, observed = self._derivatives(landmarks(y, most=20), theta)
-        turns = np.broadcast_to(score[j], np.broadcast_shapes(np.shape(score[j]), (3, 1))).sum(axis=1)
+        turns = np.broadcast_to(score[j], np.broadcast_shapes(np.shape(score[j]), (4, 1))).sum(axis=1)
         return bool(not np.any(observed[j][j]) and turns[0] > 0 > turns[-1])
 
     def _detours(self, j: int, y: Array) -> Array:
@@ -85,9 +90,9 @@ class _Probe:
     def __init__(self, log_density: LogDensity, start: Array, y: Array) -> None:
         self._log_density, self._start = log_density, start
         self._data = np.quantile(y, np.linspace(0, 1, 33), method="nearest")
-        self._size = np.ptp(y) or abs(y[0]) or 1.0
-        self._beyond = np.array([y.min() - self._size * _OUTWARDS, y.max() + self._size * _OUTWARDS])
-        beside = self._data + self._size * np.array([[-1], [1]]) / 1000 / np.pi
+        self.size = np.ptp(y) or abs(y[0]) or 1.0
+        self._beyond = np.array([y.min() - self.size * _OUTWARDS, y.max() + self.size * _OUTWARDS])
+        beside = self._data + self.size * np.array([[-1], [1]]) / 1000 / np.pi
         anywhere = np.concatenate([beside, self._beyond], axis=None)
         self._anywhere = anywhere[np.isfinite(log_density(anywhere, list(start)))]  # none is round, as a bound may be
         self._at_start = log_density(self._data, list(start))
@@ -120,7 +125,7 @@ class _Probe:
             return usual, False
         inside, outside = edge
         rounded = float(f"{inside:.12g}")
-        bound = rounded if abs(rounded - inside) <= 4 * np.spacing(abs(inside) + self._size) else inside
+        bound = rounded if abs(rounded - inside) <= 4 * np.spacing(abs(inside) + self.size) else inside
         if not np.isfinite(
             self._at(j, np.array([outside]), np.append(self._data, self._anywhere))
         ).any():  # the same for every y
@@ -136,7 +141,7 @@ class _Probe:
     def _edge(self, j: int, direction: int, usual: float) -> tuple[float, float] | None:
         """Neighbouring values either side of where the data's likelihood first fails, short of the usual bound."""
         start = self._start[j]
-        values = np.concatenate([[start], start + direction * (abs(start) + self._size) * _LADDER])
+        values = np.concatenate([[start], start + direction * (abs(start) + self.size) * _LADDER])
         if np.isfinite(usual):
             values = np.append(values[(usual - values) * direction > 0], usual + 1e-6 * (start - usual))
         for _ in range(12):
@@ -150,7 +155,7 @@ class _Probe:
     def _stays(self, j: int, inside: float, outside: float) -> bool:
         """Whether an edge stays put as the other parameters move."""
         others = self._start + 1e-4 * np.sqrt(np.arange(2, len(self._start) + 2)) * (
-            np.abs(self._start) + 1e-6 * self._size
+            np.abs(self._start) + 1e-6 * self.size
         )
         return self._possible(j, np.array([inside, outside]), others).tolist() == [True, False]
 

@@ -1,0 +1,73 @@
+"""The support that a formula leaves unsaid, where it ends at a parameter: y ≥ a for the shifted exponential."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from tui_infer.core.arrays import Array
+from tui_infer.core.likelihood.chart import Chart
+from tui_infer.core.likelihood.model import LogDensity, Term, Theta
+
+_SPACING = 0.1
+_STEPS = np.arange(-100, 100, _SPACING)  # in a chart of the support
+_BEYOND = np.pi * 2.0 ** np.arange(-44, 12)
+_NEARLY_ONE = 1e-3
+
+
+@dataclass(frozen=True)
+class Support:
+    """`low` and `high` number the parameters at its ends, which are otherwise 0 and infinity."""
+
+    low: int | None
+    high: int | None
+
+    def ends(self, theta: Theta) -> tuple[Term, Term]:
+        return 0.0 if self.low is None else theta[self.low], np.inf if self.high is None else theta[self.high]
+
+    def confine(self, log_density: LogDensity) -> LogDensity:
+        def confined(y: Array, theta: Theta) -> Array:
+            low, high = self.ends(theta)
+            return np.where((low <= y) & (y <= high), log_density(y, theta), -np.inf)
+
+        return confined
+
+
+@np.errstate(all="ignore")
+def implied_support(log_density: LogDensity, start: Array) -> Support | None:
+    """A support over which the formula integrates to 1 wherever its ends are put, and past which it does not fall.
+
+    A formula that falls there may be a density on a wider range that lacks its constant, as −|y − m| is.
+    """
+    lows, highs = ([j for j in range(len(start)) if _ends_at(log_density, start, j, side)] for side in (-1, 1))
+    supports = (Support(low, high) for low, high in product([*lows, None], [*highs, None]) if low != high)
+    return next((each for each in supports if _holds_all(log_density, start, each)), None)
+
+
+def _ends_at(log_density: LogDensity, start: Array, j: int, side: int) -> bool:
+    """Whether the formula has a value just inside a parameter, and never falls on going outwards from it."""
+    distances = side * (np.abs(start).max() or 1) * _BEYOND
+    beyond = start[j] + distances
+    beyond = beyond[beyond > 0] if side < 0 < start[j] else beyond  # 0 may be a pole, as the Pareto's is
+    inside, outside = log_density(start[j] - distances[:1], list(start)), log_density(beyond, list(start))
+    return not (np.isnan(inside).any() or np.any(np.diff(outside) < 0))
+
+
+def _holds_all(log_density: LogDensity, start: Array, support: Support) -> bool:
+    """Whether the integral is 1 at the start, and again with the ends moved in to the quartiles that it has there."""
+    y, mass = _cumulative(log_density, start, support)
+    if not abs(mass[-1] - 1) < _NEARLY_ONE:
+        return False
+    moved = start * 0.9
+    for j, quartile in zip((support.low, support.high), np.interp([0.25, 0.75], mass, y), strict=True):
+        if j is not None:
+            moved[j] = quartile
+    return bool(abs(_cumulative(log_density, moved, support)[1][-1] - 1) < _NEARLY_ONE)
+
+
+def _cumulative(log_density: LogDensity, theta: Array, support: Support) -> tuple[Array, Array]:
+    """Points in the support and the integral up to each, by the trapezoid rule in logs or logits."""
+    low, high = np.array(support.ends(list(theta)))
+    middle = low + (abs(low) or 1) if np.isinf(high) else (low + high) / 2
+    y = Chart(middle, low, high, np.ones(())).travel(_STEPS)
+    return y, np.nancumsum(np.exp(log_density(y, list(theta))) / (1 / (y - low) + 1 / (high - y))) * _SPACING
