@@ -37,8 +37,8 @@ from tui_infer.course.kit import (
     exercise,
     experiment,
     number,
+    value_at,
 )
-from tui_infer.expressions import parse
 
 PROBLEM = "index"
 SAMPLES = {"with 27": [16, 18, 22, 25, 27], "with 28": [16, 18, 22, 25, 28]}
@@ -50,11 +50,6 @@ THETA = Real(
     "theta", "the true chance", label="θ", default=0.32, low=0.1, high=0.9, stops=(0.1, 0.2, 0.32, 0.5, 0.7, 0.9)
 )
 FAR = 10_000  # where the plots of ν end
-
-
-def value(formula: str, **at: float) -> float:
-    """The learner's own earlier formula, at these values."""
-    return float(parse(formula, list(at)).evaluate(at))
 
 
 @exercise("moment-theta", problem=PROBLEM)
@@ -90,7 +85,7 @@ def moment_blank(y: list[int]) -> Number:
     return Number(
         answer=float(moment_estimates(y)[0]),
         traps=[Trap(mean**2 / (mean - v * 5 / 4), "That uses the divisor n − 1. Here v has the divisor n.")],
-        carry=Carry(["moment-index"], lambda formula: value(formula, ybar=mean, v=v)),
+        carry=Carry(["moment-index"], lambda formula: value_at(formula, ybar=mean, v=v)),
     )
 
 
@@ -146,7 +141,7 @@ def fewest_ones() -> Number:
         "of ones tend to? With this share of ones or fewer, the zeros and ones give no finite estimate.",
         answer=-0.3 * log(0.3),
         traps=[Trap(-log(0.3), "That is the limit of the mean νθ. Multiply it by p₀.")],
-        carry=Carry(["ones"], lambda formula: value(formula, p0=0.3, theta=1e-9)),
+        carry=Carry(["ones"], lambda formula: value_at(formula, p0=0.3, theta=1e-9)),
         hints=["For small θ, log(1 − θ) is close to −θ."],
         solution="The limit is −p₀ log p₀ = 0.361, which is pr(Y = 1) for a Poisson count with the same p₀. Both "
         "simple methods fail in the same place: when the data look no more regular than Poisson counts.",
@@ -335,7 +330,7 @@ def integrate() -> Formula:
 
 
 def tail_power(integral: str) -> float:
-    near, far = (value(integral, n=2, s=3, nu=nu) for nu in (1e6, 1e7))
+    near, far = (value_at(integral, n=2, s=3, nu=nu) for nu in (1e6, 1e7))
     return round(log(near / far, 10) - 3, 3)
 
 

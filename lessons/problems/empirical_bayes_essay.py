@@ -17,8 +17,8 @@ from tui_infer.course.kit import (
     exercise,
     figure,
     number,
+    value_at,
 )
-from tui_infer.expressions import parse
 
 CLINICS = """Suppose that eight clinics report mean gains of 2, 4, 7, 9, 11, 13, 15 and 19 points, each normal with
 standard error σ = 3. Their true effects are N(μ, τ²)."""
@@ -164,7 +164,7 @@ def claims() -> Blanks:
         shares = {"y": y, "p": these / 9461, "q": following / 9461}
         return Number(
             answer=(y + 1) * following / these,
-            carry=Carry(["robbins"], lambda rule: float(parse(rule, shares).evaluate(shares))),
+            carry=Carry(["robbins"], lambda rule: value_at(rule, **shares)),
             traps=[
                 Trap(y, "That is the raw estimate, from this policy alone."),
                 *([Trap(following / these, "That is the ratio of the two shares. Multiply it by y + 1.")] if y else []),

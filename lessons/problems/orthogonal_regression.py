@@ -2,8 +2,20 @@
 
 from math import sqrt
 
-from tui_infer.course.kit import Blanks, Carry, Formula, Number, Prose, Trap, dataset, exercise
-from tui_infer.expressions import parse
+from tui_infer.course.kit import (
+    Blanks,
+    Carry,
+    Formula,
+    Number,
+    Prose,
+    Trap,
+    dataset,
+    derivative,
+    entries,
+    exercise,
+    substituted,
+    value_at,
+)
 
 PROBLEM = "line"
 MODEL = "Independent Yᵢ are N(λ + ψxᵢ, σ²), with σ² known"
@@ -11,25 +23,14 @@ SUMS = "Here x̄ is the mean of the n values xᵢ, and Q = Σxᵢ²."
 LINE = {"psi": (0.5, 3), "lambda": (-3, 3)}
 ONE = {"y": (-5, 5), "x": (0.5, 4), **LINE, "sigma": (0.5, 3)}
 DESIGN = {"n": (3, 10), "xbar": (0.5, 2), "Q": (50, 100), "sigma": (0.5, 3)}
-NAMES = [*{**ONE, **DESIGN}, "c"]
-
-
-def entries(blanks: str) -> list[str]:
-    """The formulas of an earlier step that had several, each in brackets."""
-    return [f"({entry})" for entry in blanks[1:-1].split(";")]
-
-
-def at(formula: str, **values: str) -> str:
-    changes = {name: parse(value, NAMES) for name, value in values.items()}
-    return f"({parse(formula, NAMES).substitute(changes)})"
 
 
 def information_from(score: int, parameter: str) -> Carry:
     """Minus the derivative of the learner's score, summed. A quadratic in x averages as it does at x̄ ± its sd."""
 
     def summed(scores: str) -> str:
-        slope = str(parse(entries(scores)[score], NAMES).derivative(parameter))
-        above, below = (at(slope, x=f"xbar {sign} sqrt(Q/n - xbar^2)") for sign in "+-")
+        slope = derivative(entries(scores)[score], parameter)
+        above, below = (substituted(slope, x=f"xbar {sign} sqrt(Q/n - xbar^2)") for sign in "+-")
         return f"-n ({above} + {below}) / 2"
 
     return Carry(["score"], summed)
@@ -130,8 +131,8 @@ def correlation() -> Number:
     answer = -n * mean / sqrt(n * squares)
 
     def carried(information: str) -> float:
-        formula = parse("-{1} / sqrt({0} {2})".format(*entries(information)), NAMES)
-        return float(formula.evaluate({"n": n, "xbar": mean, "Q": squares, "sigma": 1}))
+        formula = "-{1} / sqrt({0} {2})".format(*entries(information))
+        return value_at(formula, n=n, xbar=mean, Q=squares, sigma=1)
 
     return Number(
         f"{MODEL}. For the speeds of the cars, n = {n}, x̄ = {mean:g} and Σxᵢ² = {squares:g}. Use the information "
@@ -193,7 +194,7 @@ def cross_information() -> Formula:
 @exercise("tau", problem=PROBLEM)
 def tau() -> Formula:
     def solved(cross: str) -> str:
-        first, second = at(cross, c="0"), at(cross, c="1")
+        first, second = substituted(cross, c="0"), substituted(cross, c="1")
         return f"lambda + psi {first} / ({first} - {second})"
 
     return Formula(
@@ -214,7 +215,7 @@ def tau() -> Formula:
 @exercise("new-information", problem=PROBLEM)
 def new_information() -> Formula:
     def transformed(information: str, tau: str) -> str:
-        c = f"({parse(tau, NAMES).derivative('psi')})"
+        c = derivative(tau, "psi")
         return "{0} - 2 {c} {1} + {c}^2 {2}".format(*entries(information), c=c)
 
     return Formula(

@@ -4,8 +4,20 @@ from math import log
 
 from tui_infer.core.conditional.pairs import conditional_estimate, unconditional_estimate
 from tui_infer.core.roots import find_root
-from tui_infer.course.kit import Carry, Choice, Formula, Generator, Number, Option, Prose, Trap, exercise, number
-from tui_infer.expressions import parse
+from tui_infer.course.kit import (
+    Carry,
+    Choice,
+    Formula,
+    Generator,
+    Number,
+    Option,
+    Prose,
+    Trap,
+    exercise,
+    number,
+    substituted,
+    value_at,
+)
 
 MODEL = (
     "In a matched pair, the binary responses Y₀ (control) and Y₁ (treated) are independent. Their log odds of being 1 "
@@ -75,8 +87,7 @@ def statistic() -> Choice:
 @exercise("mixed", problem="pairs")
 def mixed() -> Formula:
     def either_order(treated: str) -> str:
-        swapped = parse(treated, list(SYMBOLS)).substitute({"alpha": parse("alpha + psi"), "psi": parse("-psi")})
-        return f"{treated} + ({swapped})"
+        return f"{treated} + {substituted(treated, alpha='alpha + psi', psi='-psi')}"
 
     return Formula(
         f"{MODEL} Give the chance that the pair is mixed, with one 0 and one 1 in either order.",
@@ -168,9 +179,8 @@ Neither m nor any α appears. A model with m + 1 parameters has become one with 
 def estimate(rng: Generator) -> Number:
     b, c, m, data = study(rng)
 
-    def from_own(chance: object) -> float:
-        own = parse(str(chance), list(SYMBOLS))
-        return find_root(lambda psi: float(own.evaluate({"alpha": 0.0, "psi": psi})) - b / (b + c), -20, 20)
+    def from_own(chance: str | float) -> float:
+        return find_root(lambda psi: value_at(chance, alpha=0, psi=psi) - b / (b + c), -20, 20)
 
     return Number(
         f"{data} Give the conditional MLE of ψ, the log odds ratio of response within a pair, treated to control.",

@@ -5,8 +5,22 @@ from math import exp, expm1, log, sqrt
 import numpy as np
 
 from tui_infer.core.roots import walk_to_root
-from tui_infer.course.kit import Blanks, Carry, Curve, Formula, Number, Plot, Prose, Trap, VLine, exercise, figure
-from tui_infer.expressions import Expression, parse
+from tui_infer.course.kit import (
+    Blanks,
+    Carry,
+    Curve,
+    Formula,
+    Number,
+    Plot,
+    Prose,
+    Trap,
+    VLine,
+    derivative,
+    exercise,
+    figure,
+    substituted,
+    value_at,
+)
 
 PROBLEM = "poisson-zeros"
 MU, N, T, P0 = {"mu": (0.2, 4)}, {"n": (2, 60)}, {"t": (1, 90)}, {"p0": (0.05, 0.95)}
@@ -16,38 +30,25 @@ SAMPLES = "Each of n samples has a Poisson count with mean μ = ρv, where ρ is
 NEARLY_ZERO = 1e-5
 
 
-def read(formula: str | float) -> Expression:
-    """A learner's earlier answer, to be carried forward."""
-    return parse(str(formula), [*MU, *N, *T, *P0])
-
-
-def value(formula: str | float, **at: float) -> float:
-    return float(read(formula).evaluate(at))
-
-
 def maximum_of(loglik: str) -> str:
     """Of a log μ − bμ, for any a and b: μ times its score is a straight line, which two points fix."""
-    one, two = (read(loglik).derivative("mu").substitute({"mu": mu}) for mu in (1, 2))
-    return f"1 + ({one})/(({one}) - 2 ({two}))"
-
-
-def at_mean_total(formula: Expression) -> str:
-    return f"({formula.substitute({'t': read('n mu')})})"
+    one, two = (substituted(derivative(loglik, "mu"), mu=mu) for mu in (1, 2))
+    return f"1 + {one}/({one} - 2 {two})"
 
 
 def information_in(loglik: str) -> str:
-    return "-" + at_mean_total(read(loglik).derivative("mu").derivative("mu"))
+    return "-" + substituted(derivative(derivative(loglik, "mu"), "mu"), t="n mu")
 
 
 def least(formula: str | float) -> tuple[float, float]:
     """Where a function of μ is least when n = 1, walking downhill from μ = 1, and its value there."""
-    slope = read(formula).derivative("mu")
+    slope = derivative(formula, "mu")
 
     def at(mu: float) -> float:
-        return float(slope.evaluate({"mu": mu, "n": 1}))
+        return value_at(slope, mu=mu, n=1)
 
     mu = walk_to_root(at, 1, -0.5, NEARLY_ZERO) if at(1) > 0 else walk_to_root(at, 1, 0.5)
-    return (0 if mu == NEARLY_ZERO else mu), value(formula, mu=mu, n=1)
+    return (0 if mu == NEARLY_ZERO else mu), value_at(formula, mu=mu, n=1)
 
 
 @exercise("log-likelihood", problem=PROBLEM)
@@ -94,7 +95,7 @@ def variance() -> Formula:
             Trap("mu^2/n", "A Poisson count has variance μ. It is the exponential whose variance is its mean squared."),
             Trap("sqrt(mu/n)", "That is the standard error. Square it."),
         ],
-        carry=Carry(["mle"], lambda estimate: f"n mu {at_mean_total(read(estimate).derivative('t'))}^2"),
+        carry=Carry(["mle"], lambda estimate: f"n mu {substituted(derivative(estimate, 't'), t='n mu')}^2"),
         hints=[
             "A Poisson count has variance equal to its mean, and variances of independent counts add.",
             "Find the variance of the total. A constant factor comes out of a variance squared.",
@@ -341,7 +342,7 @@ def assay() -> Blanks:
                 traps=[
                     Trap(-log(31 / 40), "That uses the share of tubes with organisms in place of the share without.")
                 ],
-                carry=Carry(["binary-mle"], lambda formula: value(formula, p0=9 / 40)),
+                carry=Carry(["binary-mle"], lambda formula: value_at(formula, p0=9 / 40)),
             ),
             "se": Number(
                 answer=sqrt(expm1(estimate) / 40),
@@ -350,7 +351,7 @@ def assay() -> Blanks:
                     Trap(sqrt(estimate / 40), "That is the standard error that full counts would have given."),
                     Trap(expm1(estimate) / 40, "That is the variance. Take its square root."),
                 ],
-                carry=Carry(["binary-variance", "MLE"], lambda formula, mu: sqrt(value(formula, mu=mu, n=40))),
+                carry=Carry(["binary-variance", "MLE"], lambda formula, mu: sqrt(value_at(formula, mu=mu, n=40))),
             ),
         },
         hints=["The share of zeros is 9/40.", "Put your estimate in place of μ in the asymptotic variance."],

@@ -149,3 +149,9 @@ def test_a_number_may_end_in_the_questions_own_unit(prompt, text, verdict):
 def test_a_correctly_rounded_constant_in_a_formula_costs_no_attempt(text, verdict):
     question = Formula("?", answer="sigma/sqrt(2 pi) + n/3", symbols={"sigma": (1, 4), "n": (2, 9)})
     assert question.mark(text).verdict is verdict
+
+
+@pytest.mark.parametrize("ending", ["+ C", "+c", "+ const.", "+ constant"])
+def test_an_optional_constant_may_be_named(ending):
+    question = Formula("?", answer="2 sqrt(theta)", symbols={"theta": (1, 4)}, up_to_constant_in="theta")
+    assert question.mark(f"sqrt(4theta) {ending}").verdict is Verdict.RIGHT

@@ -19,6 +19,7 @@ from tui_infer.expressions import Expression, parse
 
 _DECIMAL = re.compile(r"[0-9]*\.[0-9]+")
 _MOST_DECIMALS = 4
+_PLUS_A_CONSTANT = re.compile(r"\+\s*([cC]|(?:a )?const(?:ant)?)$")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ class Formula(Calculated[str, _Reading]):
         return f"Type a formula in {', '.join(self.symbols)}.{optional}"
 
     def _parse(self, text: str) -> Expression:
-        return parse(with_decimal_points(right_hand_side(text)), [*self.symbols, *self._roots])
+        text = right_hand_side(text)
+        if self._parameters and (found := _PLUS_A_CONSTANT.search(text)) and found[1] not in self.symbols:
+            text = text[: found.start()]
+        return parse(with_decimal_points(text), [*self.symbols, *self._roots])
 
     @cached_property
     def _roots(self) -> dict[str, str]:
