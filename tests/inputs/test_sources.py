@@ -86,7 +86,8 @@ def test_a_file_that_is_no_table_is_refused(content, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "message"), [(".", "is a folder"), ("carz", "cars"), ("a\0b", "no file"), (3, "not a table")]
+    ("source", "message"),
+    [(".", "is a folder"), ("carz", "cars"), ("a\0b", "no file"), (3, "not a table"), ("x\n\udce9", "not UTF-8")],
 )
 def test_a_source_that_is_no_file_is_refused(source, message):
     with pytest.raises(UserError, match=message):
@@ -127,6 +128,12 @@ def test_a_data_frame():
     assert (table.factor("g").levels, table.factor("g").codes.tolist()) == (("a c", "b"), [1, -1, 0])
     assert (table.factor("k").levels, table.factor("k").codes.tolist()) == (("9", "10"), [1, 0, -1])
     assert table.factor("7").codes.tolist() == [1, 2, 0]
+
+
+def test_a_named_index_may_be_asked_for_but_is_not_a_column():
+    table = read_table(pd.DataFrame({"dose": [1, 2], "arm": ["b", "a"], "y": [3, 4]}).set_index(["dose", "arm"]))
+    assert (table.names, table.preview()) == (("y",), [["3"], ["4"]])
+    assert (table.numbers("Dose").tolist(), table.factor("arm").codes.tolist()) == ([1, 2], [1, 0])
 
 
 def test_a_mapping_keeps_its_gaps_and_its_owner_keeps_its_arrays():
@@ -181,6 +188,14 @@ def test_an_error_in_a_sheet_is_reported_with_its_line():
     save_workbook(Data=[[], ["x"], [1], ["#DIV/0!"], ["#N/A"], [2]])
     with pytest.raises(UserError, match=r"'#DIV/0!' in row 2 \(line 4\)"):
         read_table("book.xlsx").numbers("x")
+
+
+def test_a_formula_with_no_saved_value_is_not_taken_as_missing():
+    save_workbook(Data=[["g", "x", "y"], ["a", 1, 2], ["b", 2, "=B3*2"], ["c", 3, 6], ["Total", "=SUM(B2:B4)"]])
+    table = read_table("book.xlsx")
+    assert table.numbers("x").tolist() == [1, 2, 3]
+    with pytest.raises(UserError, match=r"'=B3\*2' in row 2 .* no saved value"):
+        table.numbers("y")
 
 
 def test_an_empty_workbook_is_refused():

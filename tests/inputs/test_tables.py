@@ -61,6 +61,8 @@ FORMS = {
     "footnote": CLEAN + "\nSource: the trial,,\n",
     "totals": CLEAN + "10.5,Total,16200.875\n",
     "labelled totals": CLEAN + "Total,,16200.9\nMean,,4050.2\n",
+    "total of unrounded values": CLEAN + "Total (n=4),,16200.876\n",
+    "totals with no label": CLEAN + ",,16200.875\n",
     "names respelt": " Dosé ,ARM,Y\n" + BODY,
     "typographic minus": CLEAN.replace("-", "−"),
     "exponents": CLEAN.replace("15000", "1.5E+04"),
@@ -118,6 +120,23 @@ def test_each_form_gives_the_clean_table(form, tmp_path):
         ('x,note\n1,"a, ""b""\nc"\n2,5" pipe\n', {"x": [1, 2], "note": None}),
         ("g,y\nmean,1\nsum,2\nmedian,4\ntotal,3\n", {"g": None, "y": [1, 2, 4, 3]}),
         ("g,y\na,1\nb,2\nNew York,\n", {"g": None, "y": [1, 2, math.nan]}),
+        ("g,y\na,0\nb,1\nc,0\n,1\n", {"g": None, "y": [0, 1, 0, 1]}),
+        ("x\n1\n\n2\n3\n\n\n", {"x": [1, math.nan, 2, 3]}),
+        ('Title\n\nx\n""\n2\n3\n', {"x": [math.nan, 2, 3]}),
+        ("1\n2\n\n3\n", {"V1": [1, 2, math.nan, 3]}),
+        ("x\n\n1\n\n2\n\n3\n", {"x": [1, 2, 3]}),
+        ('"mass\n(kg)"\n1\n2\n', {"mass (kg)": [1, 2]}),
+        ('"x"\n"1" 3\n\n"2" 5\n', {"x": [3, 5]}),
+        ("x\n1 200\n2 300\n1 500\n", {"x": [1200, 2300, 1500]}),
+        ("x\n1 200\n2 300\n3 500\n", {"x": [200, 300, 500]}),
+        ("x\n7 200\n9 300\n12 5\n", {"x": [200, 300, 5]}),
+        ("share of all\n12,5 %\n50 %\n", {"share of all": [0.125, 0.5]}),
+        ("x,y\n0,1\n50%,2\n", {"x": [0, 0.5], "y": [1, 2]}),
+        ("2019,2020\n1.5,2\n2.5,3\n", {"2019": [1.5, 2.5], "2020": [2, 3]}),
+        ("1901\t1950\n1920\t1999\n", {"V1": [1901, 1920], "V2": [1950, 1999]}),
+        (",0,1\n0,1.5,2\n1,2.5,3\n", {"0": [1.5, 2.5], "1": [2, 3]}),
+        ("x;y\n−1,5;1\n–2e-1;2\n", {"x": [-1.5, -0.2], "y": [1, 2]}),
+        ("x, y\n1, 5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
         ("g,h\na,b\nc,d\n", {"g": None, "h": None}),
     ],
 )
@@ -159,6 +178,13 @@ def test_the_table_is_found(text, columns):
         ("x,y\n1,2\n1_0,4\n", "'1_0' in row 2"),
         ("x,y\n$1,2\n$3,4\n", r"'\$1' in row 1 .* is not a number"),
         ("x,y\n(1.5),2\n3,4\n", "row 1"),
+        ("g;x\na;950\nb;1.200\n", "'1.200' in row 2 .* is ambiguous"),
+        ("g;x\na;950\nb;1,200\n", "'1,200' in row 2 .* is ambiguous"),
+        ("x,y\n10%,1\n20,2\n30%,3\n", "'20' in row 2 .* % sign"),
+        ("x\n5 300\n7 250\n9 120\n", "'5 300' is ambiguous"),
+        ("x, kg\n1,5\n2,5\n", "'x, kg' is ambiguous"),
+        ("n,x\n1,2,5\n2,3,5\n", "decimal comma"),
+        ("Design,Outcome\ng,x\na,1\nb,2\n", "one row of names"),
         ("x,y\na,2\nb,4\n", "'a' in row 1 .* is text"),
     ],
 )
@@ -169,6 +195,20 @@ def test_what_cannot_be_read_is_named(text, message):
 
 def test_a_stray_word_does_not_make_a_factor():
     assert read_table("x,y\n1,2\noops,4\n5,6\n").is_numeric("x")
+
+
+@pytest.mark.parametrize("every", [1_000_000, 20_000, 2])
+def test_odd_cells_are_found_in_a_long_column(every):
+    cells = [f"{row}.5" for row in range(70_000)]
+    cells[5] = "NA"
+    odd = range(69_999, 10, -every)
+    for row in odd:
+        cells[row] = "oops"
+    table = read_table("x\n" + "\n".join(cells))
+    assert table.is_numeric("x")
+    assert np.flatnonzero(table.missing("x")).tolist() == [5]
+    with pytest.raises(UserError, match=f"'oops' in row {odd[-1] + 1} "):
+        table.numbers("x")
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import unicodedata
 from tui_infer.errors import UserError, quoted
 
 MISSING = frozenset({"", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "."})
+MINUS_SIGNS = "−–‐‑"
 
-_SIGNS = str.maketrans(dict.fromkeys("−–‐‑", "-"))
+_SIGNS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
 _SPELLINGS = {
     mark: re.compile(
         rf"([+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+))"
@@ -52,10 +53,23 @@ def is_word(text: str) -> bool:
     return text not in MISSING and not is_number(text)
 
 
+def is_formula(text: str) -> bool:
+    """Whether the cell holds a spreadsheet's formula in place of its value."""
+    return text.startswith("=") and len(text) > 1
+
+
 def ambiguous(text: str, where: str = "") -> UserError:
     """The error for a number such as 1,234, whose mark may be decimal or set off thousands."""
     decimal, whole = text.replace(",", "."), re.sub("[.,]", "", text)
     return UserError(
         f"{quoted(text)}{where} is ambiguous: it may mean {decimal} or {whole}. "
         "Write numbers with a decimal point and no thousands marks."
+    )
+
+
+def one_or_two(text: str) -> UserError:
+    """The error for a number such as 1 200, whose space or comma may set off thousands or another value."""
+    return UserError(
+        f"{quoted(text)} is ambiguous: it may be one number or two. "
+        "Write numbers with no thousands marks or leading zeros, and put a comma and a space between values."
     )

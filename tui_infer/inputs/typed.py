@@ -8,7 +8,7 @@ import numpy as np
 from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.labels import Rows, is_label, without_labels
-from tui_infer.inputs.numerals import MISSING, ambiguous, is_number, numeral, plain
+from tui_infer.inputs.numerals import MISSING, ambiguous, is_number, is_word, numeral, one_or_two, plain
 
 LONGEST_LIST = 50_000_000
 LONGEST_ASSIGNMENTS = 10_000
@@ -52,11 +52,12 @@ def read_numbers(text: str) -> Array:
     header, _, rest = text.partition("\n")
     if rest and is_label(header.strip()) and (not any(map(is_number, _words(header))) or _one_a_line(rest)):
         if "," in rest and "," not in header and all(map(_is_one_cell, rest.split("\n"))):
-            return _decimal_commas(rest.split("\n"))
+            return read_cells(rest.split("\n"))
         text = f"\n{rest}"
     if _EMPTY_LINE.search(text) and _one_a_line(text):  # empty cells keep their places, so that pairs stay paired
         text = _EMPTY_LINE.sub("\nNA", text)
     _refuse_ambiguous(text)
+    _refuse_spaced_thousands(text)
     return _values(_words(text))
 
 
@@ -140,14 +141,14 @@ def _one_a_line(text: str) -> bool:
 
 
 def _is_one_cell(line: str) -> bool:
-    return line.strip() in MISSING or is_number(line.strip())
+    return not is_word(line.strip())
 
 
-def _decimal_commas(lines: list[str]) -> Array:
-    """A pasted column whose header shows that its commas are within numbers."""
-    from tui_infer.inputs.tables import read_table
+def read_cells(cells: object) -> Array:
+    """Values that are already set apart, read as a table's column is: a comma lies within a number."""
+    from tui_infer.inputs.tables.frames import read_list
 
-    return read_table({"the list": np.array(lines, dtype=object)}).numbers("the list").copy()
+    return read_list(cells)
 
 
 def _refuse_columns(text: str) -> None:
@@ -176,10 +177,15 @@ def _refuse_ambiguous(text: str) -> None:
             )
     for split in _SPLIT_THOUSANDS.finditer(text):
         if before := re.search(r"(?<![\d.])[1-9]\d{0,2}$", text[max(split.start() - 4, 0) : split.start()]):
-            raise UserError(
-                f"{quoted(before[0] + split[0])} is ambiguous: it may be one number or two. "
-                "Write numbers with no thousands marks or leading zeros."
-            )
+            raise one_or_two(before[0] + split[0])
+
+
+def _refuse_spaced_thousands(text: str) -> None:
+    """A pasted column such as 1 200 above 1 350 could also be a list with two values on a line."""
+    lines = [line.strip() for line in text[:10_000].strip().split("\n")]
+    spaced = [line for line in lines if re.match(r"-?\d\d? \d{3}", line)]
+    if spaced and len(lines) > 1 and all(map(_is_one_cell, lines[:50])):
+        raise one_or_two(spaced[0])
 
 
 def _cells(text: str) -> Rows:

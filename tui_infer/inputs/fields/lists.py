@@ -13,7 +13,7 @@ import numpy as np
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.fields.base import Field, Reading
-from tui_infer.inputs.typed import read_assignments, read_number, read_numbers, read_rows
+from tui_infer.inputs.typed import read_assignments, read_cells, read_number, read_numbers, read_rows
 
 if TYPE_CHECKING:
     from tui_infer.inputs.tables import DataTable
@@ -157,9 +157,13 @@ def _listed(text: str, data: DataTable | None) -> Array:
 
 def _array(given: object, dimensions: int) -> Array:
     try:
-        values = np.asanyarray(given, dtype=float)
+        values = np.asanyarray(given)
+        is_text = dimensions == values.ndim == 1 and values.dtype.kind not in "biuf"
+        values = values if is_text else values.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise UserError(f"{quoted(given)} is not {'a list' if dimensions == 1 else 'rows'} of numbers.") from None
+    if is_text:  # or dates, which a cast would make into counts of nanoseconds
+        return read_cells(values)
     if type(values) is not np.ndarray:
         values = np.asarray(np.ma.filled(values, np.nan))  # a masked value is a missing one
     if dimensions == 2:

@@ -11,13 +11,15 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.errors import UserError, printable, quoted
-from tui_infer.inputs.numerals import MISSING, ambiguous, is_number, numeral, plain
+from tui_infer.inputs.numerals import MISSING, ambiguous, is_formula, is_number, is_word, numeral, plain
 from tui_infer.inputs.tables.decimals import read_plain_decimals
 from tui_infer.inputs.tables.grid import Cells, Places
+from tui_infer.inputs.tables.marks import Marks, likely_thousands
 
 # Sums of money, accountants' negatives, detection limits and infinities: meant as numbers, so never levels.
 _NEARLY_A_NUMBER = re.compile(r"-?[$£€(<>]? ?-?\d[\d.,]* ?[$£€)-]?|[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _CODE = re.compile(r".?|(?:(.)\1)+|\S*\d\S*")
+_LOOKED_AT = 1000
 
 
 @dataclass(frozen=True)
@@ -26,28 +28,6 @@ class Factor:
 
     codes: Integers
     levels: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Marks:
-    """The decimal marks that a table is seen to use, and whether its form implies the comma."""
-
-    seen: frozenset[str] = frozenset()
-    comma_implied: bool = False
-
-    @property
-    def comma(self) -> bool:
-        return self.seen == {","} or (self.comma_implied and not self.seen)
-
-
-def marks_shown(texts: Sequence[str]) -> frozenset[str]:
-    """The decimal marks without which some of these numbers cannot be read."""
-    marked = [plain(text).strip() for text in texts if "," in text or "." in text]
-    return frozenset(
-        mark
-        for mark, other in zip(".,", ",.", strict=True)
-        if any(mark in text and numeral(text, mark) and not numeral(text, other) for text in marked)
-    )
 
 
 def tidy(text: str) -> str:
@@ -62,18 +42,17 @@ class Column:
         self._name, self._cells, self._marks, self._lines = name, cells, marks, lines
 
     def is_numeric(self) -> bool:
-        return self._plain_numbers is not None or self._mostly_numbers
+        return self._mostly_numbers
 
     def missing(self) -> Mask:
-        if self._plain_numbers is not None:
-            return np.isnan(self._plain_numbers)
-        texts, codes = self._distinct
-        return np.array([text in MISSING for text in texts])[codes]
+        values, rows = self._plain
+        texts, codes = self._unread
+        missing = np.isnan(values)
+        missing[rows] = np.array([text in MISSING for text in texts], bool)[codes]
+        return missing
 
     def numbers(self) -> Array:
-        values = self._spelt_numbers if self._plain_numbers is None else self._plain_numbers
-        values.flags.writeable = False
-        return values
+        return self._numbers
 
     def factor(self) -> Factor:
         texts, codes = self._distinct
@@ -91,28 +70,47 @@ class Column:
         return [tidy(text) for text in self._cells()[:rows].texts()]
 
     @cached_property
-    def _plain_numbers(self) -> Array | None:
-        mark = "," if self._marks.seen == {","} else "" if "," in self._marks.seen else "."
-        return read_plain_decimals(self._cells(), mark)
+    def _plain(self) -> tuple[Array, Integers]:
+        return read_plain_decimals(self._cells(), self._marks.usual)
 
     @cached_property
     def _distinct(self) -> tuple[list[str], Integers]:
-        texts, codes = self._cells().distinct()
-        return [tidy(text) for text in texts], codes
+        return _tidy_distinct(self._cells())
+
+    @cached_property
+    def _unread(self) -> tuple[list[str], Integers]:
+        """As `_distinct`, for the cells that are not plain decimals, so that a few of them cost little."""
+        values, rows = self._plain
+        if not len(rows):
+            return [], rows
+        return self._distinct if len(rows) == len(values) else _tidy_distinct(self._cells()[rows])
 
     @cached_property
     def _mostly_numbers(self) -> bool:
-        texts, codes = self._distinct
-        votes = [0 if text in MISSING else 1 if _meant_as_number(text) else -1 for text in texts]
-        return bool(np.array(votes)[codes].sum() >= 0)
+        texts, codes = self._unread
+        votes = np.array([0 if text in MISSING else 1 if _meant_as_number(text) else -1 for text in texts], int)
+        return not texts or bool(votes[codes].sum() + np.count_nonzero(~np.isnan(self._plain[0])) >= 0)
 
     @cached_property
+    def _numbers(self) -> Array:
+        self._refuse_words()
+        if self._marks.in_doubt and (text := likely_thousands(head := self.head(_LOOKED_AT))):
+            raise ambiguous(text, self._where(head.index(text)))
+        values = self._plain[0] if MISSING.issuperset(self._unread[0]) else self._spelt_numbers()
+        values.flags.writeable = False
+        return values
+
     def _spelt_numbers(self) -> Array:
+        texts, codes = self._distinct
         values = np.array([float(spelt or "nan") for spelt in self._numerals()])
         if np.isinf(values).any():
             text, where = self._first(np.isinf(values).tolist())
             raise UserError(f"{quoted(text)}{where} is too large. Numbers can reach about 1e308.")
-        return values[self._distinct[1]]
+        percent = np.array([text.endswith("%") for text in texts])
+        if percent.any() and (bare := ~percent & (np.abs(values) > 0)).any():
+            text, where = self._first(min(bare, percent, key=lambda flags: flags[codes].sum()).tolist())
+            raise UserError(f"{quoted(text)}{where} differs from the others in its % sign. Give it to all or to none.")
+        return values[codes]
 
     def _numerals(self) -> list[str | None]:
         """Each distinct text in Python's spelling, by the one decimal mark that suits the whole column."""
@@ -123,8 +121,8 @@ class Column:
             for reading in (point, comma)
         ]
         if all(map(any, unread)):
-            words = [first and second for first, second in zip(*unread, strict=True)]
-            raise self._stray(words if any(words) else min(unread, key=sum))
+            text, where = self._first(min(unread, key=sum))
+            raise UserError(f"{quoted(text)}{where} has a different decimal mark from the others. Use one throughout.")
         if any(map(any, unread)) or point == comma:
             return comma if any(unread[0]) else point
         text, where = self._first([first != second for first, second in zip(point, comma, strict=True)])
@@ -148,20 +146,30 @@ class Column:
                     "Spell each level one way, and give different levels different words."
                 )
 
-    def _stray(self, flags: list[bool]) -> UserError:
-        text, where = self._first(flags)
-        if is_number(text):
-            return UserError(f"{quoted(text)}{where} has a different decimal mark from the others. Use one throughout.")
-        if not self.is_numeric():
-            return UserError(f"{quoted(text)}{where} is text, where numbers are needed. Choose a column of numbers.")
-        return UserError(f"{quoted(text)}{where} is not a number. Correct it, or write NA for a missing value.")
+    def _refuse_words(self) -> None:
+        texts, codes = self._unread
+        words = [is_word(text) for text in texts]
+        if not any(words):
+            return
+        first = int(np.array(words)[codes].argmax())
+        text = texts[codes[first]]
+        if is_formula(text):
+            fault = "is a formula with no saved value. Open the file in a spreadsheet program, and save it again."
+        elif self.is_numeric():
+            fault = "is not a number. Correct it, or write NA for a missing value."
+        else:
+            fault = "is text, where numbers are needed. Choose a column of numbers."
+        raise UserError(f"{quoted(text)}{self._where(int(self._plain[1][first]))} {fault}")
 
     def _first(self, flags: list[bool]) -> tuple[str, str]:
         """The first cell whose text is flagged, and where it is."""
         texts, codes = self._distinct
         row = int(np.array(flags)[codes].argmax())
+        return texts[codes[row]], self._where(row)
+
+    def _where(self, row: int) -> str:
         line = "" if self._lines is None else f" (line {self._lines[row]})"
-        return texts[codes[row]], f" in row {row + 1}{line} of {quoted(self._name)}"
+        return f" in row {row + 1}{line} of {quoted(self._name)}"
 
 
 class NumberColumn:
@@ -206,7 +214,12 @@ def name_levels(values: Sequence[float] | Sequence[Decimal]) -> tuple[str, ...]:
 
 
 def _meant_as_number(text: str) -> bool:
-    return is_number(text) or bool(_NEARLY_A_NUMBER.fullmatch(text) and text.count(".") < 2)
+    return is_number(text) or is_formula(text) or bool(_NEARLY_A_NUMBER.fullmatch(text) and text.count(".") < 2)
+
+
+def _tidy_distinct(cells: Cells) -> tuple[list[str], Integers]:
+    texts, codes = cells.distinct()
+    return [tidy(text) for text in texts], codes
 
 
 def _recoded(codes: Integers, keys: Sequence[object], order: Sequence[object], levels: Sequence[str]) -> Factor:

@@ -1,37 +1,42 @@
-"""The quick way to read a column in which every cell is a plain decimal or missing.
+"""The quick way to read a column of plain decimals and missing values.
 
 A decimal is a whole number over a power of ten. Where both are exact, one division gives the correctly rounded value
 (Clinger, 1990), and that can be done for many cells at once. The cells for which it cannot go to `float`.
 """
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_infer.core.arrays import Array, Mask
-from tui_infer.inputs.numerals import MISSING
+from tui_infer.core.arrays import Array, Integers, Mask
+from tui_infer.inputs.numerals import MINUS_SIGNS, MISSING
 from tui_infer.inputs.tables.grid import Cells
 
 Bytes = NDArray[np.uint8]
 
-_BLOCK = 1 << 14
+_BLOCK = 1 << 15
 _MOST_DIGITS = 19  # that fit in 64 bits
 _POWERS = np.array([float(10**power) for power in range(_MOST_DIGITS + 1)])
 _HAS_LONG_FLOATS = np.finfo(np.longdouble).nmant in (63, 112)
 _MISSING = np.array([text.encode() for text in MISSING])
 
 
-def read_plain_decimals(cells: Cells, mark: str) -> Array | None:
-    """The numbers, or None if any cell needs a closer look. `mark` is the decimal mark, or empty to allow none."""
-    values = np.empty(len(cells))
+def read_plain_decimals(cells: Cells, mark: str) -> tuple[Array, Integers]:
+    """The numbers, and the rows that need a closer look, where they are nan.
+
+    `mark` is the decimal mark, or empty to allow none. If many rows need that look, all are left to it.
+    """
+    values, unread = np.empty(len(cells)), np.empty(0, np.int64)
     for start in range(0, len(cells), _BLOCK):
         block, into = cells[start : start + _BLOCK], values[start : start + _BLOCK]
         rest = np.flatnonzero(~_divide_out(block, mark, into))
         if len(rest):
-            others = _by_float(block[rest], mark)
-            if others is None:
-                return None
-            into[rest] = others
-    return values
+            into[rest], failed = _by_float(block[rest], mark)
+            unread = np.concatenate([unread, start + rest[failed]])
+        if len(unread) > _BLOCK:
+            return np.full(len(cells), np.nan), np.arange(len(cells))
+    return values, unread
 
 
 def _divide_out(cells: Cells, mark: str, into: Array) -> Mask:
@@ -76,21 +81,25 @@ def _divide_long(whole: NDArray[np.uint64], power: Array) -> tuple[Array, Mask]:
     return rounded, ((step == 0) | (rounded + step - rounded != step)) & _HAS_LONG_FLOATS
 
 
-def _by_float(cells: Cells, mark: str) -> Array | None:
-    packed = cells.packed()
+def _by_float(cells: Cells, mark: str) -> tuple[Array, Mask]:
+    """The cells' values, and which are unread. One that `float` refuses spoils all but the missing."""
+    values, packed = np.full(len(cells), np.nan), cells.packed()
     if packed is None:
-        return None
-    missing = np.isin(np.strings.strip(packed), _MISSING)
-    packed = packed[~missing]
-    letters = packed.view(np.uint8)
-    if (letters == ord("_")).any() or (mark != "." and (letters == ord(".")).any()):
-        return None
-    if mark == ",":
-        letters[letters == ord(",")] = ord(".")
-    values = np.full(len(cells), np.nan)
-    try:
-        with np.errstate(all="ignore"):
-            values[~missing] = packed
-    except ValueError:
-        return None
-    return None if np.isinf(values).any() else values
+        return values, np.ones(len(cells), bool)
+    given = ~np.isin(np.strings.strip(packed), _MISSING)
+    with suppress(ValueError):
+        values[given] = _floats(packed[given], mark)
+    failed = given & ~np.isfinite(values)
+    values[failed] = np.nan
+    return values, failed
+
+
+def _floats(packed: NDArray[np.bytes_], mark: str) -> Array:
+    letters = packed.tobytes()
+    if b"_" in letters or (mark != "." and b"." in letters):
+        raise ValueError
+    for written, meant in [(mark or ".", "."), *((sign, "-") for sign in MINUS_SIGNS)]:
+        if written != meant and written.encode() in letters:
+            packed = np.strings.replace(packed, written.encode(), meant.encode())
+    with np.errstate(all="ignore"):
+        return packed.astype(float)

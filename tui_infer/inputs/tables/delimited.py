@@ -10,6 +10,7 @@ from tui_infer.errors import UserError
 from tui_infer.inputs.numerals import is_number
 from tui_infer.inputs.tables.grid import UNIT, Grid
 from tui_infer.inputs.tables.layout import find_table
+from tui_infer.inputs.tables.limits import MOST_ROWS, check_size
 from tui_infer.inputs.tables.separators import GAPS, SPACES, find_separator, split_at_spaces
 from tui_infer.inputs.tables.table import DataTable
 
@@ -28,14 +29,15 @@ def read_text(text: bytes, source: str) -> DataTable:
 
 
 def _grid(text: bytes, separator: str) -> Grid:
-    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8")
-    if separator in (SPACES, GAPS):
-        return Grid.of_rows(split_at_spaces(line, separator) for line in lines)
-    if b'"' not in text:
+    spaced = separator in (SPACES, GAPS)
+    if not spaced and b'"' not in text:
         return Grid.split(text, separator)
-    if (bare := _without_simple_quotes(text, separator)) is not None:
+    if not spaced and (bare := _without_simple_quotes(text, separator)) is not None:
         return Grid.split(bare, UNIT)
-    return Grid.of_rows(_quoted_rows(lines, separator))
+    check_size(text.count(b"\n") - 1, MOST_ROWS, "rows")  # now, as going line by line is slow
+    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8")
+    rows = (split_at_spaces(line, separator) for line in lines) if spaced else _quoted_rows(lines, separator)
+    return Grid.of_rows(rows)
 
 
 def _without_simple_quotes(text: bytes, separator: str) -> bytes | None:
@@ -65,8 +67,8 @@ def _quoted_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         for row in reader:
             if reader.line_num > line + 1 and any(_holds_rows(cell, separator) for cell in row):
                 raise csv.Error
+            yield from [[]] * (reader.line_num - line - 1)  # so that each row has the number of its last line
             yield row
-            yield from [[]] * (reader.line_num - line - 1)  # so that later rows keep their lines' numbers
             line = reader.line_num
     except csv.Error:
         raise UserError(f'a quote (") on line {line + 1} is not closed. Close it, or remove it.') from None

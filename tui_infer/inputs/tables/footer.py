@@ -1,18 +1,22 @@
 """The notes, totals and means that a spreadsheet may have below its data."""
 
 import re
+from decimal import Decimal
 from functools import partial
 
 import numpy as np
 
+from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError
-from tui_infer.inputs.numerals import is_word, numeral
-from tui_infer.inputs.tables.columns import Column, Marks
+from tui_infer.inputs.numerals import is_formula, is_word, numeral, plain
+from tui_infer.inputs.tables.columns import Column
 from tui_infer.inputs.tables.grid import Grid
 from tui_infer.inputs.tables.header import Row, filled
+from tui_infer.inputs.tables.marks import Marks
 
 _DEEPEST = 10
-_SUMMARY = re.compile(r"(?:(?P<sum>(?:grand )?totals?|sum)|mean|average):?", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:(?P<sum>(?:grand )?totals?|sum)|mean|average)(?: *\(.*\))?:?", re.IGNORECASE)
+_SUMMING = re.compile(r"=(SUM|SUBTOTAL|AVERAGE)\(", re.IGNORECASE)
 
 
 def count_data_rows(body: Grid, marks: Marks) -> int:
@@ -37,30 +41,45 @@ def _is_note(body: Grid) -> bool:
 
 
 def _is_summary(body: Grid, at: int, end: int, marks: Marks) -> bool:
-    """Whether the row is labelled as a total or a mean, and is one."""
+    """Whether the row is a total or a mean, and is labelled as one or is a last row that lacks its label."""
     row = _row(body, at)
-    place = next((place for place, cell in enumerate(row) if is_word(cell)), 0)
+    place = next((place for place, cell in enumerate(row) if is_word(cell) and not is_formula(cell)), 0)
     label = _SUMMARY.fullmatch(row[place])
-    if not label:
+    if not label and (row[place] or at < max(3, end - 1)):
         return False
     used = {text.strip() for text in body[:at].cells(place).distinct()[0]}
     below = [text.strip() for text in body[at:end].cells(place).texts()]
     if not used.isdisjoint(below):
         return False  # "average" may be a level, between "poor" and "good"
-    spelt = {place: numeral(cell, "," if marks.comma else ".") for place, cell in enumerate(row)}
-    agree = [
-        _agrees(text, Column("", partial(body[:at].cells, place), marks), bool(label["sum"]))
-        for place, text in spelt.items()
-        if text
-    ]
-    return any(agree) and (all(agree) or bool(label["sum"]))
+    if any(map(_SUMMING.match, row)):
+        return True
+    test = _is_bare_total if not label else _is_total if label["sum"] else _is_mean
+    spelt = {place: numeral(plain(cell), "," if marks.comma else ".") for place, cell in enumerate(row)}
+    agree = [test(_values(body[:at], place, marks), Decimal(text)) for place, text in spelt.items() if text]
+    return any(agree) and (all(agree) or test is _is_total)
 
 
-def _agrees(spelt: str, column: Column, is_sum: bool) -> bool:
+def _values(body: Grid, place: int, marks: Marks) -> Array:
     try:
-        values = column.numbers()
+        values = Column("", partial(body.cells, place), marks).numbers()
     except UserError:
-        return False
-    values = values[~np.isnan(values)]
-    rounding = 0.51 * 10.0 ** -len(spelt.partition(".")[2]) + 1e-9 * abs(float(spelt))
-    return len(values) > 0 and bool(abs((values.sum() if is_sum else values.mean()) - float(spelt)) <= rounding)
+        return np.empty(0)
+    return values[~np.isnan(values)]
+
+
+def _is_mean(values: Array, shown: Decimal) -> bool:
+    return len(values) > 0 and _is_near(values.mean(), shown, 1)
+
+
+def _is_total(values: Array, shown: Decimal) -> bool:
+    """A spreadsheet adds the values before it rounds them for show, so their rounding errors add too."""
+    return len(values) > 0 and _is_near(values.sum(), shown, len(values) ** 0.5)
+
+
+def _is_bare_total(values: Array, shown: Decimal) -> bool:
+    return bool(np.count_nonzero(values) > 2 and _is_near(values.sum(), shown, 0) and values.max() < float(shown))
+
+
+def _is_near(value: float, shown: Decimal, last_places: float) -> bool:
+    last_place = float(Decimal(1).scaleb(int(shown.as_tuple().exponent)))
+    return bool(abs(value - float(shown)) <= last_places * last_place + 1e-9 * abs(value))

@@ -1,14 +1,17 @@
 """Tables from Python: a mapping of columns, or anything that behaves like a data frame."""
 
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.tables.columns import Column, Marks, NumberColumn, tidy
+from tui_infer.inputs.tables.columns import Column, NumberColumn, tidy
 from tui_infer.inputs.tables.grid import Cells, Grid
 from tui_infer.inputs.tables.limits import MOST_COLUMNS, MOST_ROWS, check_size
+from tui_infer.inputs.tables.marks import Marks
 from tui_infer.inputs.tables.table import DataTable
 
 
@@ -36,7 +39,17 @@ def read_frame(frame: Any) -> DataTable:
         rows = length
     if not rows:
         raise UserError("the data have no rows. Give columns of values, such as {'y': [1.2, 3.4]}.")
-    return DataTable(columns, rows, "the data given")
+    return DataTable(columns, rows, "the data given", index=_index(frame))
+
+
+def read_list(values: object) -> Array:
+    """The numbers in one column that has no table round it."""
+    return _column("the list", values)[0].numbers().copy()
+
+
+def _index(frame: Any) -> dict[str, Column | NumberColumn]:
+    names = [name for name in getattr(getattr(frame, "index", None), "names", ()) if isinstance(name, str)]
+    return {tidy(name): _column(name, frame.index.get_level_values(name))[0] for name in names}
 
 
 def _column(name: str, given: Any) -> tuple[Column | NumberColumn, int]:
@@ -68,4 +81,6 @@ def _cells(values: Any) -> Cells:
 def _text(value: object) -> str:
     if isinstance(value, bool | np.bool_):  # as in a column of truth values that has no gaps
         return str(int(value))
+    if isinstance(value, Fraction):
+        return str(float(value))
     return "" if value is None or str(value) == "NaT" else str(value)

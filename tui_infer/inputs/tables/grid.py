@@ -104,7 +104,7 @@ class Grid:
         lines = (UNIT.join(row).replace("\n", " ") + "\n" for row in rows)
         buffer = io.BytesIO()
         while block := "".join(islice(lines, 1000)):
-            buffer.write(block.encode(errors="replace"))
+            buffer.write(block.encode())
             check_size(buffer.tell(), MOST_BYTES, "bytes")
         return cls.split(buffer.getvalue(), UNIT)
 
@@ -139,6 +139,7 @@ class Grid:
         letters = np.frombuffer(self.buffer, np.uint8)
         blank = np.zeros(256, bool)
         blank[list(b" \t,;\n\x1f")] = True
-        for row in np.flatnonzero(filled & blank[letters[starts]] & blank[letters[ends - 1]]):
+        doubtful = np.flatnonzero(filled & blank.take(letters.take(starts)))
+        for row in doubtful[blank[letters[ends[doubtful] - 1]]]:
             filled[row] = bool(self.buffer[starts[row] : ends[row]].strip(b" \t,;\x1f"))
         return self if filled.all() else self[filled]

@@ -14,6 +14,7 @@ from tui_infer.inputs.numerals import MISSING, is_number, is_word
 Row = list[str]
 
 _COMMENT = ("#", "```", "sep=")
+_YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
 def filled(row: Row) -> int:
@@ -94,10 +95,19 @@ class Top:
             return any(map(is_word, row))
         if any(is_word(row[place]) for place in self._numeric if place < len(row)):
             return True
-        # A label that does not recur, and then years.
-        years = [cell for cell in row[1:] if re.fullmatch(r"(1[89]|20)\d\d", cell)]
-        rising = len(years) == len(row) - 1 > 1 and years == sorted(set(years))
-        return rising and not is_number(row[0]) and all(other[0] != row[0] for other in self._rows[at + 1 :])
+        return _names_by_number(row, self._rows[at + 1 :])
+
+
+def _names_by_number(row: Row, below: list[Row]) -> bool:
+    """Whether the row has rising years, or a count from 0 or 1 after an empty corner, for the columns' names."""
+    corner, *names = row
+    years = [cell for cell in row if _YEAR.fullmatch(cell)]
+    if len(years) > 1 and years == sorted(set(years)):
+        if years == row:
+            return bool(below) and not any(_YEAR.fullmatch(cell) for other in below for cell in other)
+        return years == names and not is_number(corner) and all(other[0] != corner for other in below)
+    counted = any(names == [str(n) for n in range(first, first + len(names))] for first in (0, 1))
+    return not corner and counted and bool(below) and are_row_names([other[0] for other in below])
 
 
 def _reads_as_title(row: Row, header: Row) -> bool:

@@ -9,11 +9,12 @@ from itertools import count
 import numpy as np
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.tables.columns import Column, Marks, marks_shown, tidy
+from tui_infer.inputs.tables.columns import Column, tidy
 from tui_infer.inputs.tables.footer import count_data_rows
 from tui_infer.inputs.tables.grid import Grid
 from tui_infer.inputs.tables.header import Row, Top, are_row_names
 from tui_infer.inputs.tables.limits import MOST_COLUMNS, check_size
+from tui_infer.inputs.tables.marks import Marks
 from tui_infer.inputs.tables.table import DataTable
 
 _SAMPLE_ROWS = 60
@@ -21,9 +22,9 @@ _SAMPLE_CELLS = 20_000
 _UNDER_HEADER = re.compile(r"\s*(\(\D.*\)|\[\D.*\]|:?-{2,}:?|<\w+>|)\s*")  # units, a rule, or a tibble's types
 
 
-def find_table(grid: Grid, source: str, separator: str = "") -> DataTable:
+def find_table(whole: Grid, source: str, separator: str = "") -> DataTable:
     """`separator` is what the text was split at, as it bears on what a comma means."""
-    grid = grid.without_empty_rows()
+    grid = whole.without_empty_rows()
     if not len(grid):
         raise empty(source)
     widest = int(grid.widths.max())
@@ -34,7 +35,7 @@ def find_table(grid: Grid, source: str, separator: str = "") -> DataTable:
     start = top + has_header
     if has_header and start < len(sample) and all(map(_UNDER_HEADER.fullmatch, sample[start])):
         start += 1
-    marks = Marks(marks_shown([cell for row in sample[start:] for cell in row]), comma_implied=separator == ";")
+    marks = Marks.shown([cell for row in sample[start:] for cell in row], separator)
     rest = grid[start:]
     body = rest[: count_data_rows(rest, marks)]
     if not len(body):
@@ -47,12 +48,20 @@ def find_table(grid: Grid, source: str, separator: str = "") -> DataTable:
         notes.append("there is no header, so the columns are V1, V2, …")
     if len(body) < len(rest):
         notes.append(f"the notes or totals from line {rest.lines[len(body)]} on are left out")
+    if len(names) == 1 and not any(_first_filled(body, place) for place in range(widest) if place not in names):
+        body = _with_empty_cells(whole, body, grid.lines[start - 1] if has_header else body.lines[0] - 1)
     columns = {name: Column(name, partial(body.cells, place), marks, body.lines) for place, name in names.items()}
     return DataTable(columns, len(body), f"{source}, starting on line {grid.lines[top]}" if top else source, notes)
 
 
 def empty(source: str) -> UserError:
     return UserError(f"{source} is empty. It needs a row of names and then rows of values.")
+
+
+def _with_empty_cells(whole: Grid, body: Grid, above: int) -> Grid:
+    """In a lone column, an empty line below line `above` is a missing value, unless the lines are double spaced."""
+    double_spaced = (np.diff(body.lines, prepend=above) > 1).all()
+    return body if double_spaced else whole[above : body.lines[-1]]
 
 
 def _column_names(header: Row, body: Grid, separator: str) -> dict[int, str]:
@@ -73,8 +82,9 @@ def _column_names(header: Row, body: Grid, separator: str) -> dict[int, str]:
 def _has_row_names(body: Grid, separator: str = "") -> bool:
     labels = [text.strip() for text in body[:1000].cells(0).texts()]
     if separator == "," and all(label.isdecimal() and len(label) < 19 for label in labels):
-        # An unquoted decimal comma would also make one cell too many, so the rows must simply be counted.
-        return (np.diff(np.array(labels, int)) == 1).all().item()
+        # An unquoted decimal comma would also make one cell too many: the rows must be counted, and show a point.
+        has_points = any("." in cell for at in range(min(len(body), _SAMPLE_ROWS)) for cell in body.row(at))
+        return has_points and (np.diff(np.array(labels, int)) == 1).all().item()
     return are_row_names(labels)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.numerals import is_number
+from tui_infer.inputs.numerals import is_number, is_word, one_or_two
 from tui_infer.inputs.tables.grid import UNIT
 
 SPACES, GAPS = " ", "  "  # any run of spaces; a run of two or more, where names and labels have single ones
@@ -31,10 +31,14 @@ def find_separator(text: bytes) -> str:
     fits = {separator: _fit([line.count(separator) + 1 for line in lines]) for separator in "\t;,|"}
     if fits[","] and fits[","] > max(fits["\t"], fits[";"]) and _commas_are_marks(lines):
         del fits[","]
+    if fits.get(",") == max(fits.values()) > 0:
+        _refuse_comma_in_name(lines)
     best = max(fits, key=fits.__getitem__)
     spaces, gaps = (_fit([len(split_at_spaces(line, each)) for line in lines]) for each in (SPACES, GAPS))
     if fits[best] and not (best == "\t" and spaces > fits[best] and any("\t\t" in line for line in lines)):
         return best
+    if _spaces_are_marks(lines):
+        return UNIT
     if gaps > spaces:
         return GAPS
     return SPACES if spaces else UNIT
@@ -46,6 +50,38 @@ def _fit(widths: list[int]) -> int:
     if 2 * sum(width > 1 for width in lower) < len(lower) + (len(widths) < 2 or widths[0] < 2) or not lower:
         return 0
     return max(Counter(width for width in widths if width > 1).values(), default=0)
+
+
+def _above_lone_numbers(lines: list[str]) -> int:
+    """How many lines come before the last run of those that could each be one number."""
+    return next((at for at in range(len(lines), 0, -1) if is_word(lines[at - 1].strip())), 0)
+
+
+def _refuse_comma_in_name(lines: list[str]) -> None:
+    """A space after the header's comma alone, as in `Mass, kg` above 1,5, may mean that there is one column."""
+    start = _above_lone_numbers(lines)
+    header, below = lines[start - 1], "".join(lines[start:])
+    if start and re.fullmatch(r"[^,]+, +[^,\d -][^,]*", header) and "," in below and "." not in below:
+        raise UserError(
+            f"{quoted(header)} is ambiguous: it may name two columns, or one with decimal commas. "
+            "Remove the space after its comma if there are two, and the comma if there is one."
+        )
+
+
+def _spaces_are_marks(lines: list[str]) -> bool:
+    """Whether the spaces lie within numbers, as in 12 % or in 1 200 under a name of one word."""
+    start = _above_lone_numbers(lines)
+    below = [line.split() for line in lines[start:]]
+    if any(words[-1:] == ["%"] for words in below):
+        return True
+    if not 0 < start < len(below) or len(lines[start - 1].split()) > 1:
+        return False
+    row_names = [words[0] for words in below if len(words) == 2]
+    if len(set(row_names)) < len(below):
+        return True
+    if row_names != [str(n + 1) for n in range(len(below))]:
+        raise one_or_two(lines[start].strip())
+    return False
 
 
 def _commas_are_marks(lines: list[str]) -> bool:

@@ -27,7 +27,7 @@ def read_table(source: object) -> DataTable:
     if source == "-":
         return _read_standard_input()
     if isinstance(source, str) and ("\t" in source or "\n" in source.strip() or "\r" in source.strip()):
-        return read_stream(io.BytesIO(source.encode(errors="replace")), "the pasted text")
+        return read_stream(io.BytesIO(source.encode(errors="surrogatepass")), "the pasted text")
     return _read_named(os.fsdecode(source))
 
 

@@ -5,19 +5,23 @@ from collections.abc import Mapping, Sequence
 
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.errors import UserError, quoted, unknown
+from tui_infer.inputs.numerals import is_number, is_word
 from tui_infer.inputs.tables.columns import Column, Factor, NumberColumn, tidy
+
+Columns = Mapping[str, Column | NumberColumn]
 
 
 class DataTable:
     """Columns of one length. Any method takes a column's name as `resolve` does, and its arrays are read-only.
 
-    `notes` says what was set aside in finding the table, such as a row of totals.
+    `notes` says what was set aside in finding the table, such as a row of totals. A frame's `index` may be asked for
+    by name, but is not among `names`.
     """
 
     def __init__(
-        self, columns: Mapping[str, Column | NumberColumn], rows: int, source: str, notes: Sequence[str] = ()
+        self, columns: Columns, rows: int, source: str, notes: Sequence[str] = (), index: Columns | None = None
     ) -> None:
-        self._columns = columns
+        self._columns = {**(index or {}), **columns}
         self.names = tuple(columns)
         self.rows = rows
         self.notes = tuple(notes)
@@ -26,10 +30,17 @@ class DataTable:
 
     def resolve(self, name: str) -> str:
         """The column's own name: the exact match, or else the one that differs in case, accents or spacing."""
-        return name if name in self._columns else find_name(name, self.names, "column")
+        if name in self._columns:
+            return name
+        if not self.has(name) and _matches(name, self._second_header()):
+            raise UserError(
+                f"there is no column {quoted(name)}, but that is in the row below the names. "
+                f"Keep one row of names, or choose from: {', '.join(map(quoted, self.names[:10]))}."
+            )
+        return find_name(name, list(self._columns), "column")
 
     def has(self, name: str) -> bool:
-        return bool(_matches(name, self.names))
+        return bool(_matches(name, list(self._columns)))
 
     def is_numeric(self, name: str) -> bool:
         """Whether at least half of the values are numbers: a few stray words do not make a factor."""
@@ -48,7 +59,12 @@ class DataTable:
 
     def preview(self, rows: int = 5) -> list[list[str]]:
         """The first rows as text, without the names."""
-        return [list(row) for row in zip(*(column.head(rows) for column in self._columns.values()), strict=True)]
+        return [list(row) for row in zip(*(self._columns[name].head(rows) for name in self.names), strict=True)]
+
+    def _second_header(self) -> list[str]:
+        """The words in the first row that stand above numbers."""
+        tops = [column.head(2) for column in self._columns.values()]
+        return [top[0] for top in tops if is_word(top[0]) and is_number(top[-1])]
 
 
 def find_name(name: str, names: Sequence[str], kind: str) -> str:
