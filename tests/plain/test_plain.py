@@ -52,6 +52,22 @@ def test_a_calculator_the_glossary_and_search(talk):
     assert "products, page 2: Recap" in said
 
 
+def test_a_pasted_table_takes_the_place_of_the_example(talk):
+    said = talk("calc regression", "paste", "x\ty", "1\t3", "2\t5", "3\t8", ".", "formula = y ~ x", command=())
+    assert "Cleared from the example: formula, predict." in said
+    assert re.search("Its columns: x, y.*With data = 4 pasted lines.*changes by 2.5 for each unit of x", said)
+
+
+def test_the_examples_parameters_step_aside_for_another_family(talk):
+    assert "If X is normal(mean=0, sd=1)" in talk("calc distribution", "family = normal", command=())
+
+
+def test_a_long_job_says_how_far_it_has_got(talk, monkeypatch):
+    monkeypatch.setattr("tui_infer.plain.waiting._FIRST", 0)
+    said = talk("calc coverage", "reps = 100000", command=())
+    assert re.search(r"Working: \d+% done. Ctrl\+C stops it.*In 100,000 Poisson samples", said)
+
+
 def test_review_brings_back_a_missed_exercise(talk, monkeypatch):
     talk("page 7", "a")
     monkeypatch.setattr("tui_infer.study.progress.Progress.__init__.__defaults__", (lambda: 4e9,))

@@ -23,6 +23,13 @@ def test_an_unreadable_or_repeated_answer_costs_no_attempt(learner):
     assert len(practice.round.attempts) == 1
 
 
+def test_the_solution_ends_a_complaint_about_an_unreadable_answer(learner):
+    practice = learner.practice("add")
+    practice.submit("1 +")
+    practice.show_solution()
+    assert practice.mark is None
+
+
 def test_after_its_solution_an_exercise_returns_with_new_numbers(learner):
     before = learner.practice("add")
     before.show_solution()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.terminal import wait_for
 from tui_infer.errors import UserError
 from tui_infer.study.progress import Progress
 from tui_infer.study.store import Event, Store
@@ -97,6 +98,19 @@ def test_a_home_that_cannot_be_written_is_said_once_and_the_tutor_goes_on(learne
     assert "not being saved" in learner.progress.news()
     practice.show_solution()
     assert learner.progress.news() == ""
+
+
+def test_no_key_waits_long_for_another_terminals_lock_and_nothing_is_lost(tmp_path):
+    progress = Progress(Store(tmp_path / "store"))
+    progress.record("hint", "sums", "add", text="before")
+    with closing(sqlite3.connect(progress.store.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        progress.record("page", "sums", "one", text="turned")
+        progress.record("hint", "sums", "add", text="during")
+        assert "saved" in progress.news()
+        other.execute("ROLLBACK")
+    wait_for(lambda: not progress.store.trouble)
+    assert texts(progress.store.path) == ["before", "turned", "during"]
 
 
 def overwrite_a_page(path):

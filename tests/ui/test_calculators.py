@@ -3,6 +3,7 @@ import os
 import pytest
 
 from support.screens import tutor
+from tui_infer.calculators import calculator_purposes
 from tui_infer.course.loader import load_course
 from tui_infer.ui.frame.entry import Entry
 
@@ -36,7 +37,38 @@ async def test_a_pasted_column_and_a_pasted_table_are_taken_whole(learner):
         await screen.paste("name\theight\nann\t10\nbob\t20\n")
         await screen.shows("2 rows and 2 columns", "ann 10")
         await screen.press("tab", "down")
-        await screen.shows("Choose from: height", "2 observations is 15")
+        await screen.shows("the data's columns: height", "2 observations is 15")
+
+
+async def test_a_table_pasted_over_the_formula_becomes_the_data(learner):
+    async with tutor(learner, "calculator", "regression") as screen:
+        await screen.paste("x\ty\n1\t3\n2\t5\n3\t8\n")
+        await screen.shows("data [ 4 pasted lines ]", "The data's columns: x, y", "predict [ ]")
+        assert "dist" not in screen.text
+        await screen.press(*"y ~ x")
+        await screen.shows("changes by 2.5 for each unit of x")
+
+
+async def test_ones_own_samples_are_not_paired_because_the_example_was(learner):
+    async with tutor(learner, "calculator", "two-means") as screen:
+        await screen.press(*"1 2 6", "tab", *"3 4 8")
+        await screen.shows("paired ‹ no ›", "$ tui-infer calc two-means --first '1 2 6' --second '3 4 8'", "Welch")
+
+
+async def test_the_examples_parameters_step_aside_for_another_family(learner):
+    async with tutor(learner, "calculator", "distribution") as screen:
+        await screen.press("up")
+        await screen.shows("If X is normal(mean=0, sd=1)", "parameters [ ]")
+        await screen.press("down")
+        await screen.shows("If X is t(df=9)")
+        await screen.press("backspace")
+        await screen.shows("family ‹ – ›")
+
+
+@pytest.mark.parametrize("name", calculator_purposes())
+async def test_every_example_has_its_plots_axis_in_view(learner, name):
+    async with tutor(learner, "calculator", name) as screen:
+        await screen.shows(f"$ tui-infer calc {name}", "└")
 
 
 async def test_paths_are_completed_and_streams_are_refused(learner):

@@ -42,7 +42,7 @@ async def test_a_lesson_from_the_map_to_the_next(learner):
         await screen.press("enter", *"Why? So.", "ctrl+o", "a")
         await screen.shows("Why? So.", "To get a total.", "[x] a) It gives a total", "Self-assessed: 1 of 2.")
         await screen.press("ctrl+n", "ctrl+n")
-        await screen.shows("1 Calculator: One normal sample", "Next lesson: Products")
+        await screen.shows("1 normal-mean n Products ──", "1 calculator n next lesson")
         await screen.press("n", "escape")
         await screen.shows("Continue: Products", "1 of 2 lessons read", "3 solid 3 shaky")
 

@@ -34,6 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     options = Options()
+    options.ascii |= "--ascii" in (sys.argv if arguments is None else arguments)  # parsing may fail before it is read
     try:
         status = tui_infer.main(arguments, "tui-infer", standalone_mode=False, obj=options)
     except UserError as error:

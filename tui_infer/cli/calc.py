@@ -62,7 +62,7 @@ def _command(calculator: Calculator) -> click.Command:
         if not given and not as_json and sys.stdin.isatty():
             open_tutor(options, "calculator", calculator.name)
             return
-        report = _last(calculator.stream(given), show_progress=not options.plain)
+        report = _last(calculator.stream(given), options.plain)
         if as_json:
             click.echo(report.to_json())
             return
@@ -85,13 +85,17 @@ def _option(field: Field) -> click.Option:
     return click.Option([f"--{field.name}"], metavar=field.metavar, help=text)
 
 
-def _last(reports: Iterator[Report], show_progress: bool) -> Report:
+def _last(reports: Iterator[Report], plain: bool) -> Report:
     on_terminal, drawn = sys.stderr.isatty(), False
+    if plain and on_terminal:
+        from tui_infer.plain.waiting import announced
+
+        reports = announced(reports, lambda text: click.echo(text, err=True))
     try:
         for report in reports:
             if on_terminal and not sys.stderr.isatty():
                 raise click.Abort  # the terminal has closed, and the hang-up was ignored
-            if show_progress and on_terminal and report.progress < 1:
+            if on_terminal and not plain and report.progress < 1:
                 bar = "#" * round(_BAR * report.progress)
                 click.echo(f"\r[{bar:<{_BAR}}] {report.progress:.0%}", nl=False, err=True)
                 drawn = True

@@ -41,8 +41,8 @@ def open_tutor(options: Options, where: Literal["map", "lesson", "review", "calc
             run_tutor(course, record, options.ascii, where, name)
     finally:
         record.store.flush()
-    if trouble := record.news():
-        options.complain(trouble)
+    if record.store.trouble:  # even if it was said before: now it is too late to save
+        options.complain(record.store.trouble)
 
 
 @click.command()

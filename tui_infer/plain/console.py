@@ -1,7 +1,7 @@
 """A conversation: lines out, one line in, and the words that are commands."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tui_infer.errors import failure
@@ -46,6 +46,11 @@ class Console:
             print()
             raise Leave(quit=True)
         return line.rstrip("\r\n")
+
+    def read_lines(self) -> Iterator[str]:
+        """Up to one that has only a full stop."""
+        while (line := self.read("")).strip() != ".":
+            yield line
 
     def converse(self, prompt: str, commands: Sequence[Command], otherwise: Callable[[str], bool | None]) -> None:
         """Take lines until one moves on. A line that is not a command, even an empty one, goes to `otherwise`."""

@@ -1,6 +1,7 @@
 """An exercise: a line that is not a command is an answer."""
 
 import re
+from itertools import chain
 from string import ascii_lowercase
 
 from tui_infer.course import layout
@@ -53,15 +54,15 @@ class Asking:
         if practice.mark.verdict is Verdict.RIGHT:
             self._console.show(prose(practice.page.after, self._paper))
 
-    def _write(self, line: str, question: Prose) -> None:
+    def _write(self, first: str, question: Prose) -> None:
         """The new lines are added to what was written before, and each is saved as it comes."""
         practice = self._practice
         if practice.round.finished:
             practice.renew()
-        self._console.say("Go on writing. A line with only a full stop ends your answer.")
-        while line.strip() != ".":
-            practice.draft(f"{practice.round.text}\n{line}".lstrip("\n"))
-            line = self._console.read("")
+        if first != ".":
+            self._console.say("Go on writing. A line with only a full stop ends your answer.")
+            for line in chain([first], self._console.read_lines()):
+                practice.draft(f"{practice.round.text}\n{line}".lstrip("\n"))
         practice.submit(practice.round.text)
         letters = ascii_lowercase[: len(question.points)]
         self._console.show(

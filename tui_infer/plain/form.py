@@ -1,79 +1,119 @@
 """A calculator or an experiment: set a field with `name = value`, and hear the result."""
 
+from collections import deque
 from collections.abc import Mapping
 
 from tui_infer.calculators.declaration import Calculator, Tool
 from tui_infer.errors import UserError, unknown
-from tui_infer.inputs.fields import Data, Field, Select
-from tui_infer.inputs.fields.lists import refuse_streams
+from tui_infer.inputs.fields import Field, Select
 from tui_infer.plain.console import Command, Console
+from tui_infer.plain.waiting import announced
 from tui_infer.report.figures import report_lines
+from tui_infer.report.lines import Span
+from tui_infer.report.model import Report
+from tui_infer.report.numbers import plural
+from tui_infer.report.prose import prose
+from tui_infer.study.filling import Filling, home_for_paste, read_data
+
+_MOST_COLUMNS = 40
 
 
 class Form:
-    def __init__(self, console: Console, tool: Tool, given: Mapping[str, str] = {}) -> None:
+    def __init__(self, console: Console, tool: Tool, example: Mapping[str, str] = {}) -> None:
         self._console, self._tool = console, tool
-        self.given = {field.name: field.start for field in tool.fields} | dict(given)
+        self.filling = Filling(tool.fields, example, example=True)
 
     @property
     def commands(self) -> list[Command]:
         return [
             Command("fields", "say what each field is for; set one with 'name = value'", lambda _: self._explain()),
+            Command("paste FIELD", "fill a field with many lines; with no name, the data", self._paste),
             Command("run", "give the result again", lambda _: self.run()),
         ]
 
-    def run(self) -> None:
+    def run(self, changed: str = "") -> None:
         console = self._console
-        if settings := [f"{name} = {text}" for name, text in self.given.items() if text]:
-            console.say(f"With {', '.join(settings)}:")
-        for field in self._tool.fields:
-            if isinstance(field, Data) and self.given[field.name]:
-                refuse_streams(self.given[field.name], field)
         try:
-            report = self._tool.run(self.given)
+            tables = read_data(self._tool.fields, self.filling.given)
+            if changed in tables:
+                names = tables[changed].names
+                more = ", …" if len(names) > _MOST_COLUMNS else "."
+                console.say(f"{tables[changed].description}. Its columns: {', '.join(names[:_MOST_COLUMNS])}{more}")
+            report = self._report(tables)
         except KeyboardInterrupt:
             raise UserError("Stopped.") from None
+        finally:
+            if settings := [f"{name} = {_brief(text)}" for name, text in self.filling.given.items() if text]:
+                console.say(f"With {', '.join(settings)}:")
         console.show(report_lines(report, console.paper, plot_height=1))
 
     def set(self, line: str) -> None:
         """`name = value`, where nothing after the sign empties the field. What was typed stays, even if refused."""
         name, sign, text = (part.strip() for part in line.partition("="))
-        fields = {key.casefold(): field for field in self._tool.fields for key in (field.label, field.name) if key}
         if not sign:
             raise UserError("Set a field with 'name = value'. Type fields to list them, or help for the commands.")
+        self._change(self._field(name), text)
+
+    def clear(self) -> None:
+        self.filling = Filling(self._tool.fields, {})
+        self._console.say("Cleared.")
+
+    def _report(self, tables: Mapping[str, object]) -> Report:
+        try:
+            reports = self._tool.stream({**self.filling.given, **tables})
+            return deque(announced(reports, self._console.say), maxlen=1)[0]
+        except UserError as error:
+            if self.filling.give_way(error):
+                return self._report(tables)
+            raise
+
+    def _field(self, name: str) -> Field:
+        fields = {key.casefold(): field for field in self._tool.fields for key in (field.label, field.name) if key}
         if name.casefold() not in fields:
-            raise unknown("field", name, self.given)
-        self.given[fields[name.casefold()].name] = text
-        self.run()
+            raise unknown("field", name, self.filling.given)
+        return fields[name.casefold()]
+
+    def _change(self, field: Field, text: str) -> None:
+        if emptied := self.filling.change(field.name, text):
+            self._console.say(f"Cleared from the example: {', '.join(emptied)}.")
+        self.run(field.name)
+
+    def _paste(self, name: str) -> None:
+        field = self._field(name or "data")
+        self._console.say("Paste or type the lines. A line with only a full stop ends them.")
+        text = "\n".join(self._console.read_lines()).strip("\n")
+        self._change(home_for_paste(text, field, self._tool.fields), text)
 
     def _explain(self) -> None:
         self._console.say(*(self._about(field) for field in self._tool.fields))
 
     def _about(self, field: Field) -> str:
         options = f" ({', '.join(field.options)})" if isinstance(field, Select) else ""
-        return f"{field.name} = {self.given[field.name] or 'nothing'}: {field.help or field.label}{options}."
+        text = _brief(self.filling.given[field.name]) or "nothing"
+        return f"{field.name} = {text}: {field.help or field.label}{options}."
 
 
 def use_calculator(console: Console, calculator: Calculator) -> None:
-    from tui_infer.report.prose import prose
+    form, paper = Form(console, calculator, calculator.example), console.paper
 
-    form = Form(console, calculator, calculator.example)
+    def command(_: str) -> None:
+        """Unwrapped, so that it can be copied."""
+        console.show([[Span(paper.spell(row))] for row in calculator.command(form.filling.given).split("\n")])
 
-    def clear(_: str) -> None:
-        form.given = {field.name: field.start for field in calculator.fields}
-        console.say("Cleared.")
-
-    console.say(f"Calculator {calculator.name}, with a worked example. Set a field with 'name = value'.")
+    console.say(
+        f"Calculator {calculator.name}, with a worked example.",
+        "Set a field with 'name = value'. Or type fields, paste, back or help.",
+    )
     form.run()
     commands = [
         *form.commands,
-        Command("clear", "empty the form", clear),
-        Command(
-            "command", "give the shell command that repeats this", lambda _: console.say(calculator.command(form.given))
-        ),
-        Command(
-            "method", "give the method and its limits", lambda _: console.show(prose(calculator.notes, console.paper))
-        ),
+        Command("clear", "empty the form", lambda _: form.clear()),
+        Command("command", "give the shell command that repeats this", command),
+        Command("method", "give the method and its limits", lambda _: console.show(prose(calculator.notes, paper))),
         Command("back", "leave the calculator", lambda _: True),
     ]
     console.converse(calculator.name, commands, form.set)
+
+
+def _brief(text: str) -> str:
+    return plural(text.count("\n") + 1, "pasted line") if "\n" in text else text

@@ -90,7 +90,7 @@ def _activity(console: Console, visit: Visit) -> _Activity:
     def reveal() -> None:
         form.run()
         console.show(layout.verdict_lines(page.guess, visit.guessed, console.paper), prose(page.after, console.paper))
-        if form.given:
+        if form.filling.given:
             console.say("Change a field with 'name = value'. Type fields to list them.")
 
     def take(line: str) -> None:
@@ -107,7 +107,7 @@ def _activity(console: Console, visit: Visit) -> _Activity:
         console.show(layout.guess_lines(page.guess, console.paper), console.paper.say("Type a letter."))
     else:
         reveal()
-    return _Activity(form.commands, take) if form.given else _Activity()
+    return _Activity(form.commands, take) if form.filling.given else _Activity()
 
 
 def _exercise(console: Console, practice: Practice) -> _Activity:

@@ -81,6 +81,8 @@ class Practice:
     def show_solution(self) -> None:
         if not self.round.shown:
             self._record("solution")
+        if self.mark and self.mark.verdict is Verdict.UNMARKED:  # it asks for an answer that is no longer wanted
+            self.mark = None
 
     def assess(self, ticks: list[bool]) -> None:
         self._record("assessment", "".join("x" if tick else "-" for tick in ticks), f"{sum(ticks)} of {len(ticks)}")

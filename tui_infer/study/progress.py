@@ -44,11 +44,10 @@ class Progress:
         self._load()
 
     def news(self) -> str:
-        """Trouble with the store, the first time that it is asked for."""
-        if self._told or not self.store.trouble:
-            return ""
-        self._told = True
-        return self.store.trouble
+        """Trouble with the store, once each time that it begins."""
+        told, trouble = self._told, self.store.trouble
+        self._told = bool(trouble)
+        return "" if told else trouble
 
     def history(self, lesson: str, exercise: str) -> History:
         return self._histories[lesson, exercise]

@@ -15,6 +15,8 @@ from tui_infer.errors import UserError
 
 FORMAT = 1
 _PATIENCE = 3  # seconds, while another terminal writes
+_KEY_PATIENCE = 0.3  # the same, when a key is kept waiting
+_RETRY = 1  # seconds between tries, while there is trouble
 _TABLE = """CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, lesson TEXT NOT NULL, item TEXT NOT NULL,
     kind TEXT NOT NULL, seed INTEGER NOT NULL, text TEXT NOT NULL, outcome TEXT NOT NULL
@@ -73,37 +75,32 @@ class Store:
             return []
 
     def add(self, event: Event) -> None:
-        """Commit the event before returning, unless the store is in trouble and might keep the learner waiting."""
+        """Commit the event before returning, or else set `trouble` and leave it to the other thread."""
+        self._waiting.append(event)
+        if not self.trouble:
+            self.flush(_KEY_PATIENCE)
         if self.trouble:
-            self.add_soon(event)
-        else:
-            self._waiting.append(event)
-            self.flush()
+            self._wake_writer()
 
     def add_soon(self, event: Event) -> None:
         """Commit the event at once, but on another thread, so that no key waits for the disk."""
         self._waiting.append(event)
-        self._wanted.set()
-        if self._writer is None:
-            self._writer = threading.Thread(target=self._keep_writing, daemon=True)
-            self._writer.start()
+        self._wake_writer()
 
-    def flush(self) -> None:
-        """Commit whatever waits. After a full disk it is tried again with the next event."""
-        with self._writing:
-            events = list(self._waiting.copy())
-            if self._sealed or not events:
-                return
-            try:
-                self._write(events)
-            except (OSError, sqlite3.OperationalError) as error:
-                self.trouble = f"Progress is not being saved: {_reason(error)} ({self.path})."
-            except sqlite3.Error as error:
-                self._seal(error)
-            else:
-                self.trouble = ""
-                for _ in events:
-                    self._waiting.popleft()
+    def flush(self, patience: float = _PATIENCE) -> None:
+        """Commit whatever waits."""
+        if not self._writing.acquire(timeout=2 * patience):
+            self.trouble = self.trouble or f"Progress is waiting to be saved: {self.path} is busy."
+            return
+        try:
+            if not self._sealed:
+                self._write_waiting(patience)
+        except (OSError, sqlite3.OperationalError) as error:
+            self.trouble = f"Progress is not being saved for now: {_reason(error)} ({self.path})."
+        except sqlite3.Error as error:
+            self._seal(error)
+        finally:
+            self._writing.release()
 
     def erase(self, lesson: str | None) -> None:
         """Delete one lesson's events, or those of all. Settings stay."""
@@ -120,12 +117,19 @@ class Store:
         if self._sealed:
             raise UserError(self.trouble)
 
-    def _write(self, events: list[Event]) -> None:
+    def _write_waiting(self, patience: float) -> None:
+        if events := list(self._waiting.copy()):
+            self._write(events, patience)
+        for _ in events:
+            self._waiting.popleft()
+        self.trouble = ""
+
+    def _write(self, events: list[Event], patience: float) -> None:
         if not self.path.exists():
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite's journal takes the same mode
         drafts = dict(self._drafts)
-        with closing(self._connect()) as database, database:
+        with closing(self._connect(patience)) as database, database:
             self._begin(database)
             for event in events:
                 row = database.execute(f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", event).lastrowid
@@ -135,8 +139,8 @@ class Store:
                     drafts[key] = row
         self._drafts = drafts
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)
+    def _connect(self, patience: float = _PATIENCE) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=patience, isolation_level=None)
 
     @staticmethod
     def _begin(database: sqlite3.Connection) -> None:
@@ -145,8 +149,15 @@ class Store:
             database.execute(_TABLE)
             database.execute(f"PRAGMA user_version = {FORMAT}")
 
+    def _wake_writer(self) -> None:
+        self._wanted.set()
+        if self._writer is None:
+            self._writer = threading.Thread(target=self._keep_writing, daemon=True)
+            self._writer.start()
+
     def _keep_writing(self) -> None:
-        while self._wanted.wait():
+        while not self._sealed:
+            self._wanted.wait(_RETRY if self.trouble else None)
             self._wanted.clear()
             self.flush()
 

@@ -11,6 +11,7 @@ from tui_infer.calculators.declaration import Tool
 from tui_infer.errors import UserError, failure
 from tui_infer.report.figures import figure_lines, warning_lines
 from tui_infer.report.lines import Line, Paper, Span
+from tui_infer.study.filling import Filling
 from tui_infer.ui.forms.form import Form
 from tui_infer.ui.forms.gallery import Gallery
 from tui_infer.ui.forms.job import Job, Result
@@ -26,9 +27,10 @@ _BAR = 24
 
 
 class Bench:
-    def __init__(self, shell: Shell, tool: Tool, given: Mapping[str, str]) -> None:
+    def __init__(self, shell: Shell, tool: Tool, given: Mapping[str, str], example: bool = False) -> None:
         self._shell, self._tool = shell, tool
         self.form = Form(tool.fields, given)
+        self._filling = Filling(tool.fields, given, example)
         self.result: Result | None = None
         self._gallery = Gallery()
         self._job: Job | None = None
@@ -49,6 +51,10 @@ class Bench:
         self._shell.terminal.wake(_BLINK)
 
     def follow_form(self) -> None:
+        for name, text in self.form.given.items() - self._filling.given.items():
+            if self._filling.change(name, text):  # the example is over, and its result would only mislead
+                self.result, self._gallery = None, Gallery()
+        self.form.fill(self._filling.given)
         if not self._job or self._job.given != self.form.given:
             self.run()
 
@@ -59,12 +65,16 @@ class Bench:
         """Take what the job has made since the last frame."""
         if not (job := self._job):
             return
-        done, result = job.done, job.result
+        done, error, result = job.done, job.error, job.result
+        if error and self._filling.give_way(error):
+            self.form.fill(self._filling.given)
+            self.run()
+            return
         if result and result is not self.result:
             self.result, self._gallery = result, Gallery(result.plots, self._gallery.first)
         if done or result:
             self.form.data, self.form.error = job.data, None
-        if error := job.error:
+        if error:
             self.form.error = error if isinstance(error, UserError) else UserError(failure(error))
 
     def bindings(self) -> list[Key]:

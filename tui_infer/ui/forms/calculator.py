@@ -21,11 +21,10 @@ from tui_infer.ui.frame.view import Body, Key, Room, View
 if TYPE_CHECKING:
     from tui_infer.ui.shell import Shell
 
-_LEAST_ROWS, _PLOT_ROWS = 9, 15
+_LEAST_ROWS, _FAIR_ROWS, _PLOT_ROWS = 9, 12, 15
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 3, 20
 _SHORTER = {"change": "step", "next field": "field", "next plot": "plot"}  # this footer is crowded
 _LONGEST_VALUE = 200
-_MOST_OFFERS = 40
 _STATUS_SPARE = 10  # columns, for "more"
 
 
@@ -34,7 +33,7 @@ class CalculatorView(View):
         super().__init__(shell)
         self.calculator = find_calculator(name)
         self.place, self.title = f"Calculators › {name}", calculator_purposes()[name].removesuffix(".")
-        self.bench = Bench(shell, self.calculator, self.calculator.example)
+        self.bench = Bench(shell, self.calculator, self.calculator.example, example=True)
         self._turned = False  # whether the last key asked for another plot, which must then be in view
 
     @property
@@ -47,13 +46,17 @@ class CalculatorView(View):
         bench.collect()
         paper = columns[0] if columns else room.prose
         form = [*bench.form.lines(paper), *self._advice(paper)]
-        head = stacked([*form, *self._command(paper)], bench.summary(paper))
+        command, summary = self._command(paper), bench.summary(paper)
+        head = stacked([*form, *command], summary)
         figures, method = bench.figures(paper), prose(f"**Method.** {self.calculator.notes}", paper)
         status = bench.status() or [Span(bench.form.help if _fits_status(bench.form.help, paper) else "", "faint")]
         if columns:
             plots = [(), *bench.plots(columns[1], room.height - 1)]
             lines = beside([(), *stacked(head, figures, method)], plots, paper.width)
             return Body(lines, range(len(form) + 1), 0, status, wide=True)
+        if len(head) + _FAIR_ROWS > room.height:  # the plot needs the rows, so a long command waits for the figures
+            head = [*form, cut([Span(" ".join(self._pieces()), "code")], paper, paper.width), *summary]
+            figures = stacked(figures, command if len(command) > 1 else [])
         plot = bench.plot(paper, min(max(room.height - len(head), _LEAST_ROWS), _PLOT_ROWS))
         top = [*head, *plot]
         focus = range(len(head), len(top)) if self._turned else range(len(form))
@@ -93,7 +96,7 @@ class CalculatorView(View):
         self.bench.cancel()
 
     def _refill(self, example: bool) -> None:
-        self.bench = Bench(self.shell, self.calculator, self.calculator.example if example else {})
+        self.bench = Bench(self.shell, self.calculator, self.calculator.example if example else {}, example)
 
     def _advice(self, paper: Paper) -> list[Line]:
         """What the focused field is for and what it could hold; for the data, also what was read."""
@@ -101,23 +104,25 @@ class CalculatorView(View):
         if not (focused := form.focused):
             return []
         lines = [] if _fits_status(form.help, paper) else paper.say(form.help, "faint")
-        is_data = isinstance(focused.field, Data)
-        offers = focused.offers(form.data)[:_MOST_OFFERS]
-        if offers and not (is_data and form.data):
-            lines.append(cut([Span(f"Choose from: {', '.join(offers)}", "faint")], paper, paper.width))
-        if is_data and form.data:
+        if isinstance(focused.field, Data) and form.data:
             known = datasets().get(focused.text.strip())
-            lines = paper.say(f"{form.data.description}. {known.description if known else ''}", "faint")
-            lines += _preview([form.data.names, *form.data.preview(_PREVIEW_ROWS)], paper)
+            about = paper.say(f"{form.data.description}. {known.description if known else ''}", "faint")
+            return about + _preview([form.data.names, *form.data.preview(_PREVIEW_ROWS)], paper)
+        if advice := focused.advice(form.data):
+            lines.append(cut([Span(advice, "faint")], paper, paper.width))
         return lines
 
-    def _command(self, paper: Paper) -> list[Line]:
-        """Broken between options, as a shell takes it. A long value is cut short here, but not in a copy."""
-        given = {name: text[:_LONGEST_VALUE] for name, text in self.bench.form.given.items()}
+    def _pieces(self) -> list[str]:
+        """The command's name, and then each option. A long value is cut short here, but not in a copy."""
+        given = {name: _shortened(text) for name, text in self.bench.form.given.items()}
         words = [shlex.quote(word) for word in shlex.split(self.calculator.command(given))]
-        rows = ["$ " + " ".join(words[:3])]
-        for flag, value in zip(words[3::2], words[4::2], strict=True):
-            option = f"{flag} {value.splitlines()[0]} …" if "\n" in value else f"{flag} {value}"
+        return [" ".join(["$", *words[:3]]), *map(" ".join, zip(words[3::2], words[4::2], strict=True))]
+
+    def _command(self, paper: Paper) -> list[Line]:
+        """Broken between options, as a shell takes it."""
+        name, *options = self._pieces()
+        rows = [name]
+        for option in options:
             if width(paper.spell(f"{rows[-1]} {option} \\")) <= paper.width:
                 rows[-1] += f" {option}"
             else:
@@ -137,6 +142,11 @@ class CalculatorView(View):
 
     def _save(self) -> None:
         self.shell.push(SaveView(self.shell, self._result_text(_PLOT_ROWS), f"{self.calculator.name}.txt"))
+
+
+def _shortened(text: str) -> str:
+    start = text[:_LONGEST_VALUE].partition("\n")[0]
+    return text if start == text else f"{start} …"
 
 
 def _fits_status(help: str, paper: Paper) -> bool:

@@ -13,6 +13,8 @@ from tui_infer.ui.frame.theme import ACCENT, CURSOR
 
 _NUMBER_WIDTH, _TEXT_WIDTH = 5, 12
 _LONGEST_PATH = 4096
+_FEW, _MOST_LISTED = 6, 40
+_NAMING_COLUMNS = ("formula", "cells")
 
 
 class Control:
@@ -46,9 +48,23 @@ class Control:
         self.entry.paste(text)
 
     def offers(self, data: DataTable | None) -> Sequence[str]:
-        if data is None or not isinstance(self.field, Numbers | Column):
+        if data is None or not (isinstance(self.field, Numbers) or self.field.metavar == Column.metavar):
             return ()
         return [name for name in data.names if isinstance(self.field, Column) or data.is_numeric(name)]
+
+    def advice(self, data: DataTable | None) -> str:
+        """What could be typed here."""
+        if isinstance(self.field, Numbers):
+            columns = self.offers(data)
+            return self._listing("Numbers, or one of the data's columns", columns) if columns else ""
+        columns = data.names if data and self.field.name in _NAMING_COLUMNS else self.offers(data)
+        return self._listing("The data's columns", columns)
+
+    def _listing(self, heading: str, names: Sequence[str]) -> str:
+        """From just before the one that is chosen, since the line may be cut short."""
+        start = max(names.index(self.text) - 2, 0) if self.text in names and len(names) > _FEW else 0
+        listed = [*["…"] * bool(start), *names[start : start + _MOST_LISTED]]
+        return f"{heading}: {', '.join(listed)}" if names else ""
 
     def stepped(self, direction: int, data: DataTable | None) -> str | None:
         """Up is 1. It makes a number larger, and goes back through a list."""
@@ -68,12 +84,15 @@ class Control:
 
 
 class Switch(Control):
-    """One of a few options. A letter goes to the next that begins with it."""
+    """One of a few options. A letter goes to the next that begins with it, and Backspace to the default, or to none."""
 
     typing = False
 
     def offers(self, data: DataTable | None) -> Sequence[str]:
         return self.field.extremes()
+
+    def advice(self, data: DataTable | None) -> str:
+        return self._listing("Choose from", self.offers(data))
 
     def stepped(self, direction: int, data: DataTable | None) -> str | None:
         return self.field.stepped(self.text, -direction)
@@ -81,6 +100,9 @@ class Switch(Control):
     def edit(self, key: str, character: str) -> bool:
         if key in ("left", "right", "space"):
             self.set(self.stepped(1 if key == "left" else -1, None) or "")
+            return True
+        if key in ("backspace", "delete", "ctrl+u"):
+            self.set(self.field.start)
             return True
         matches = [each for each in self.offers(None) if character and each.lower().startswith(character.lower())]
         if matches:
@@ -105,6 +127,9 @@ class Source(Control):
 
     def offers(self, data: DataTable | None) -> Sequence[str]:
         return self._completions
+
+    def advice(self, data: DataTable | None) -> str:
+        return self._listing("Paste a table, or type a path or one of", self._completions)
 
     def edit(self, key: str, character: str) -> bool:
         if key in ("right", "tab") and self.completion:

@@ -6,6 +6,7 @@ from tui_infer.errors import UserError
 from tui_infer.inputs.fields import Data, Field, Grid
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.lines import Line, Paper, Span, Style, line_width
+from tui_infer.study.filling import home_for_paste
 from tui_infer.ui.forms.controls import Control, control
 from tui_infer.ui.forms.grid import GridControl
 from tui_infer.ui.frame.arrange import spelt
@@ -46,7 +47,14 @@ class Form:
 
     def paste(self, text: str) -> None:
         if self.focused:
-            self.focused.paste(text)
+            fields = [each.field for each in self.controls]
+            home = self.controls[fields.index(home_for_paste(text, self.focused.field, fields))]
+            home.paste(text)
+
+    def fill(self, given: Mapping[str, str]) -> None:
+        for at, each in enumerate(self.controls):
+            if each.text != given[each.field.name]:
+                self.controls[at] = _control(each.field, given[each.field.name])
 
     def bindings(self) -> list[Key]:
         keys = []

@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tui_infer.calculators.declaration import Tool
-from tui_infer.inputs.fields import Data, Reading
-from tui_infer.inputs.fields.lists import refuse_streams
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Report
 from tui_infer.report.plot import Plot
+from tui_infer.study.filling import read_data
 
 _REPAINT = 0.25  # seconds between a long job's plots, which a slow link can carry
 
@@ -39,15 +38,10 @@ class Job:
         self._wake()
 
     def _run(self, stopped: threading.Event) -> None:
-        given: dict[str, object] = dict(self.given)
-        for field in self.tool.fields:
-            if isinstance(field, Data) and (text := self.given[field.name]).strip():
-                refuse_streams(text, field)
-                reading = Reading()
-                given[field.name] = field.read(text, reading)
-                self.data = reading.data
+        tables = read_data(self.tool.fields, self.given)
+        self.data = next(iter(tables.values()), None)
         shown, latest = -_REPAINT, None
-        for latest in self.tool.stream(given):
+        for latest in self.tool.stream({**self.given, **tables}):
             if stopped.is_set():
                 return
             if latest.progress < 1 and time.monotonic() - shown >= _REPAINT:

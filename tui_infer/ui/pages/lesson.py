@@ -57,15 +57,16 @@ class LessonView(Turning):
         label = "pages and links" if self.visit.linked else "pages"
         return [*super().moves(), Key("ctrl+l", self._list_pages, label, "list the pages, and this page's links")]
 
-    def _offers(self) -> list[Key]:
+    def _offers(self) -> list[tuple[Key, str]]:
         purposes = calculator_purposes()
-        names = [name for name in self.visit.lesson.calculators if name in purposes]
-        offers = [
-            Key(str(digit), partial(self.shell.open.calculator, name), help=f"Calculator: {purposes[name]}")
-            for digit, name in enumerate(names[:9], 1)
-        ]
+        names = [name for name in self.visit.lesson.calculators if name in purposes][:9]
+        offers = []
+        for digit, name in enumerate(names, 1):
+            use = partial(self.shell.open.calculator, name)
+            offers.append((Key(str(digit), use, "calculator" * (digit == 1), f"open {name}. {purposes[name]}"), name))
         if following := self.visit.following:
-            offers.append(Key("n", partial(self._go_on, following), "next lesson", f"Next lesson: {following.title}"))
+            go_on = Key("n", partial(self._go_on, following), "next lesson", f"go on to {following.title}")
+            offers.append((go_on, following.title))
         return offers
 
     def _go_on(self, lesson: Lesson) -> None:
