@@ -104,6 +104,12 @@ def test_with_both_ends_unknown_the_uniforms_exact_results_match_simulation():
     assert np.mean(np.ptp(y, axis=1) <= 0.5) == pytest.approx(tables["tests"]["exact"]["p_value"], abs=0.004)
 
 
+def test_a_gamma_far_from_the_origin_keeps_its_digits():
+    y = 1e7 + np.array([12, 31, -13, 4, -32, 22, -5, 9])
+    shape = calculate("fit", family="gamma", y=y).tables["parameters"]["shape"]["estimate"]
+    assert shape == pytest.approx(285103400948.72766, rel=1e-7)  # from mpmath
+
+
 def test_no_level_is_promised_where_a_typed_support_moves():
     report = calculate("fit", logpdf="a - y", start="a=0", y=HOURS, null="a=2")
     assert "consistent" not in report.summary and "nominal" in report.summary

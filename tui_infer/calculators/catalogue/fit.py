@@ -66,10 +66,10 @@ _MOST_MODES = 6
     above 0. A support that ends at a parameter, as the Pareto's does, is recognised if the density has all its
     constants. Otherwise add `log(sign(y - a))` for y > a. A formula that does not integrate to 1 is fitted as it is.
 
-    Other modes are sought from the data's own values and, for a typed density, from points around `start`. With a
-    typed density the search can miss one, so try other starts. A support that moves with a parameter, or a corner in
-    the log density, makes the model non-regular. The uniform's likelihood ratio has a known law, so its exact interval
-    and p-value are given too. A fit that does not converge is refused.
+    Other modes are sought from up to 200 of the data's own values and, for a typed density, from points around `start`.
+    The search can miss one among hundreds, or with a typed density: there, try other starts. A support that moves with
+    a parameter, or a corner in the log density, makes the model non-regular. The uniform's likelihood ratio has a known
+    law, so its exact interval and p-value are given too. A fit that does not converge is refused.
     """,
 )
 def fit(

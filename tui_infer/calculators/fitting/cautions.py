@@ -55,8 +55,8 @@ def _irregularities(found: Findings) -> Iterator[tuple[str, str]]:
         yield "non-regular", f"{message} Wald and score intervals do not apply, and {doubt}."
     elif any(found.se_means_nothing(name) for name in fit.model.names):
         message = (
-            "The log likelihood is nothing like a parabola at its maximum, and other values may fit as well. Standard "
-            "errors and Wald intervals do not apply: use the profile intervals."
+            "At the maximum, a curvature of the log likelihood is zero, infinite or lost in rounding. Other values may "
+            "fit as well, and some standard errors and Wald intervals are undefined: use the profile intervals."
         )
         yield "non-regular", message
 

@@ -42,7 +42,8 @@ class Gamma(Family):
 
     def derivatives(self, y: Array, theta: Theta) -> Derivatives:
         shape, rate = theta
-        return [np.log(rate * y / shape) - digamma_less_log(shape), shape / rate - y], self.information(theta)
+        ratio = rate * y / shape  # in both scores, so that its rounding error cancels when the shape is large
+        return [np.log(ratio) - digamma_less_log(shape), (1 - ratio) * (shape / rate)], self.information(theta)
 
     def information(self, theta: Theta) -> Matrix:
         shape, rate = theta
