@@ -103,3 +103,28 @@ def test_a_nonlinear_profile_leaves_the_valley_of_the_estimate():
     slow = minimize(lambda k: 8 * np.var(y - 100 * np.exp(-k[0] * x)), [0.005], method="Nelder-Mead").fun
     assert slow < result.values["rss"] * (1 + 2.5706**2 / 5)
     assert result.tables["coefficients"]["a"]["upper"] > 100
+
+
+def test_robust_does_not_depend_on_the_origin_of_the_response():
+    y = np.round(100 * DATA["y"])
+    near, far = (fit("robust", "y ~ t", {}, t=STEPS, y=y + origin) for origin in (0, 1.7e12))
+    assert far.values == pytest.approx(near.values, rel=1e-10)
+    assert far.tables["coefficients"]["t"]["se"] == pytest.approx(near.tables["coefficients"]["t"]["se"], rel=1e-10)
+
+
+def test_a_scale_that_collapses_slowly_ends_at_zero():
+    rng = np.random.default_rng(5)
+    for _ in range(60):
+        y = 3 + 2 * STEPS[:5] + rng.permutation([0, 0, 0, *rng.integers(-9, 9, 2)])
+        scale = calculate("robust", data={"x": STEPS[:5], "y": y}, formula="y ~ x").values["scale"]
+        assert scale == 0 or scale > 1e-3
+
+
+@pytest.mark.parametrize(("name", "fields"), MODELS)
+def test_the_coding_of_a_response_in_words_is_stated(name, fields):
+    assert "0 for 'a' and 1 for 'b'" in " ".join(fit(name, "g ~ z", fields).notes)
+
+
+def test_a_negative_response_under_a_link_for_positive_means_is_explained():
+    with pytest.raises(UserError, match=r"inverse link gives positive means.*I\(-y\)"):
+        fit("glm", "y ~ z", {"link": "inverse"}, y=-1 - STEPS)

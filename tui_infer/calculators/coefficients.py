@@ -62,6 +62,12 @@ def design_warnings(design: Design, aliased: Sequence[int]) -> list[Notice]:
     return aliased_warnings(design, aliased) + rows_left_out(design.left_out)
 
 
+def coding_notes(design: Design) -> list[str]:
+    """How a response of two words was made into numbers, if it was."""
+    levels = design.response_levels
+    return [f"The response is 0 for {quoted(levels[0])} and 1 for {quoted(levels[1])}."] if levels else []
+
+
 def fit_plot(design: Design, observed: Array, mean_at: Callable[[Array], Array], y: str = "") -> Plot:
     """The data and the fit. `mean_at` takes rows of the whole model matrix to their fitted means.
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import aliased_warnings, listed
+from tui_infer.calculators.coefficients import aliased_warnings, coding_notes, listed
 from tui_infer.calculators.sizes import SizeField, Sizes, empty_rows
 from tui_infer.calculators.wald import check_size, headline
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm.families import FAMILIES, GAMMA, Family
 from tui_infer.core.glm.fit import Fit
-from tui_infer.core.glm.links import LINKS, Link
+from tui_infer.core.glm.links import IDENTITY, LINKS, Link
 from tui_infer.core.glm.model import Model, linear_model
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.fields import Select
@@ -20,6 +20,8 @@ from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, rows_left_out
 from tui_infer.report.numbers import interval, number, plural
+
+EXACT_FIT = "The fit is exact, so the dispersion is 0, which leaves no scatter to judge its errors by."
 
 MODEL_FIELDS = (
     Select("family", "how the variance depends on the mean", options=tuple(FAMILIES), default="gaussian"),
@@ -51,7 +53,10 @@ class Study:
 
     @property
     def scale(self) -> str:
-        return f"The family is {self.model.family.name}, and the formula models the {self._linear}."
+        coding = [] if self.binary else coding_notes(self.design)
+        return " ".join(
+            [f"The family is {self.model.family.name}, and the formula models the {self._linear}.", *coding]
+        )
 
     def names(self, fit: Fit) -> list[str]:
         return [self.design.names[column] for column in fit.kept]
@@ -131,6 +136,8 @@ def read_study(
         _refuse(design, totals <= 0, "but a gamma response is positive. Try gaussian or quasipoisson.")
     elif family.means[0] == 0:
         _refuse(design, totals < 0, "but a count cannot be negative. Correct it, or use gaussian.")
+    elif link is not IDENTITY and totals.max() < 0:
+        _refuse(design, totals < 0, f"but the {link.name} link gives positive means. Model I(-{design.response_name}).")
     if not family.free_dispersion:
         _refuse(design, totals % 1 != 0, f"which is not a whole number. Give counts, or use quasi{family.name}.")
     model = linear_model(design.matrix, totals, family, link, sizes)

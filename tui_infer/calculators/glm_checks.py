@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tui_infer.calculators.coefficients import agreement_plot, fit_plot, residual_plot
-from tui_infer.calculators.generalised import Study
+from tui_infer.calculators.generalised import EXACT_FIT, Study
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm.fit import Fit
@@ -29,7 +29,7 @@ def cautions(study: Study, fit: Fit) -> list[Notice]:
             * fit.ridge
         )
     elif fit.dispersion == 0:
-        messages["boundary"] = "The fit is exact, so the dispersion is 0: intervals have no width and there is no test."
+        messages["boundary"] = EXACT_FIT
     spread = fit.pearson / fit.df if fit.df else 0
     counted = not family.free_dispersion and not _ungrouped(study)
     if counted and spread > 1.5 and ChiSquared(fit.df).sf(fit.pearson) < 0.001:

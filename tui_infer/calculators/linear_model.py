@@ -9,7 +9,7 @@ from tui_infer.calculators.sizes import Sizes, empty_rows
 from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares.linear import LinearFit, fit_linear
 from tui_infer.core.least_squares.weighting import by_covariance, by_weights, unweighted
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError
 from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, rows_left_out
@@ -29,11 +29,6 @@ class LinearModel:
     @property
     def warnings(self) -> list[Notice]:
         return empty_rows(self.weightless, "weight") + rows_left_out(self.design.left_out - self.weightless)
-
-    @property
-    def notes(self) -> list[str]:
-        levels = self.design.response_levels
-        return [f"The response is 0 for {quoted(levels[0])} and 1 for {quoted(levels[1])}."] if levels else []
 
     def predict(self, at: Mapping[str, str]) -> tuple[float, float]:
         """The mean at typed values of the predictors, and its standard error."""

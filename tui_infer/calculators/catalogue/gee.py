@@ -2,7 +2,7 @@
 
 from tui_infer.calculators.coefficients import FORMULA, coefficient_labels
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.generalised import MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.generalised import EXACT_FIT, MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.glm_checks import mean_plot
 from tui_infer.calculators.sizes import Sizes
 from tui_infer.calculators.wald import wald_limits, wald_table
@@ -106,7 +106,7 @@ def _cautions(fit: Gee, asked: str) -> list[Notice]:
             "independence. The sandwich errors still allow for the clusters."
         )
     if fit.solution.dispersion == 0:
-        messages["boundary"] = "The fit is exact, so the dispersion is 0: intervals have no width and there is no test."
+        messages["boundary"] = EXACT_FIT
     elif 0 < count <= len(fit.z):
         messages["few-clusters"] = (
             f"With only {plural(count, 'cluster')} for {len(fit.z):,} coefficients the sandwich is singular: its "

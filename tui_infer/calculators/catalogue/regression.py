@@ -8,6 +8,7 @@ import numpy as np
 from tui_infer.calculators.coefficients import (
     FORMULA,
     aliased_warnings,
+    coding_notes,
     coefficient_labels,
     coefficient_table,
     fit_plot,
@@ -85,7 +86,7 @@ def regression(
             "terms/sum_of_squares": "sum of squares",
             "terms/statistic": "F",
         },
-        notes=model.notes,
+        notes=coding_notes(design),
         plots=lambda: _plots(model),
     )
     if predict is not None:

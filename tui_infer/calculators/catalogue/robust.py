@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import FORMULA, coefficient_labels, design_warnings, fit_plot, listed
+from tui_infer.calculators.coefficients import (
+    FORMULA,
+    coding_notes,
+    coefficient_labels,
+    design_warnings,
+    fit_plot,
+    listed,
+)
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.wald import check_size, headline, wald_table
 from tui_infer.core.estimating.huber import Huber, K, fit_huber
@@ -49,6 +56,7 @@ def robust(data: DataTable, formula: str, level: float) -> Report:
             "scale": "scale (median |residual| / 0.6745)",
             "clipped": "rows given less weight",
         },
+        notes=coding_notes(design),
         plots=lambda: _plots(design, fit),
     )
 

@@ -18,6 +18,7 @@ K = 1.345  # 95% efficient at the normal
 _QUARTILE = 0.6745  # of the standard normal, rounded as is the custom
 _ROUNDING = 4e-15
 _NOTHING = 1e-120  # beside the largest response; a fit of zero has no size of its own to judge rounding by
+_COLLAPSING = 1e-9  # of the largest residual
 _PATIENCE = 40
 _MOST_STEPS = 2000
 
@@ -37,6 +38,7 @@ class Huber:
 
 
 class _State(NamedTuple):
+    z: Array
     residuals: Array
     clipped: Array
     limit: Array  # ks, as a column
@@ -48,16 +50,20 @@ def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K) -> Huber:
     basis, y = orthogonalise(np.asarray(matrix, dtype=float)), np.asarray(y, dtype=float)
     check_size(y)
     q, to_coefficients = basis.q, basis.to_coefficients
+    origin = np.sort(y)[len(y) // 2] if q.size and (q[:, 0] == q[0, 0]).all() else 0.0
+    shifted, problem = (y - origin)[None], _Problem(q, k, _ROUNDING / 8 * abs(origin) + _NOTHING * np.abs(y).max())
     with np.errstate(all="ignore"):
-        root = _root(q, y, k)
-        if not root.converged:
+        root = problem.root(shifted)
+        if not root.converged.all():
             raise UserError("the fit did not converge, so there is no result. Try fewer terms.", "formula")
-        state = _state(q, root.estimate[None], y[None], k)
+        state = problem.collapsed(root.estimate, shifted)
         residuals, clipped, limit = state.residuals[0], state.clipped[0], float(state.limit[0, 0])
         weights = np.where(residuals == 0, 1.0, clipped / residuals)
         se = _errors(q, to_coefficients, weights == 1, clipped) if limit else np.full(q.shape[1], np.nan)
-    solution = np.where(np.abs(root.estimate) > 10 * _NOTHING * np.abs(y).sum(), root.estimate, 0.0)
-    estimate, plain = (in_coefficients(to_coefficients, z) for z in (solution, y @ q))
+    solution = np.where(np.abs(state.z[0]) > 10 * _NOTHING * np.abs(y).sum(), state.z[0], 0.0)
+    if origin:
+        solution[0] += origin / q[0, 0]
+    estimate, plain = (in_coefficients(to_coefficients, each) for each in (solution, y @ q))
     return Huber(basis, solution, estimate, se, limit / k, residuals, weights, plain)
 
 
@@ -66,43 +72,58 @@ def huber_locations(samples: ArrayLike, k: float = K) -> Array:
     y = np.asarray(samples, dtype=float)
     q = np.full((y.shape[-1], 1), y.shape[-1] ** -0.5)
     with np.errstate(all="ignore"):
-        return _root(q, y, k).estimate[..., 0] * q[0, 0]
+        return _Problem(q, k, _NOTHING * np.abs(y).max()).root(y).estimate[..., 0] * q[0, 0]
 
 
-def _state(q: Array, z: Array, y: Array, k: float) -> _State:
-    fitted, count = z @ q.T, len(q)
-    residuals = y - fitted
-    noise = _ROUNDING * np.abs(fitted).max(axis=-1, keepdims=True) + _NOTHING * np.abs(y).max(axis=-1, keepdims=True)
-    residuals[np.abs(residuals) <= noise] = 0
-    sizes, places = np.abs(residuals), [(count - 1) // 2, count // 2]
-    middle = np.argpartition(sizes, places, axis=-1)[:, places]
-    limit = sizes[np.arange(len(y))[:, None], middle].sum(axis=-1, keepdims=True) * (k / 2 / _QUARTILE)
-    return _State(residuals, np.maximum(np.minimum(residuals, limit), -limit), limit, middle)
+@dataclass(frozen=True)
+class _Problem:
+    """The equation in an orthonormal basis `q`. Both z and y have a row for each sample."""
 
+    q: Array
+    k: float
+    floor: float  # residuals this small are rounding, whatever the fit
 
-def _root(q: Array, y: Array, k: float) -> Root:
-    """Reweighting is sure but slow. The equation is piecewise linear, scale and all, so near a root Newton's step is
-    exact. It is taken if it much reduces the equation, and heads for a root that attracts. Any exact fit to half the
-    points is a root, so reweighting gets the first say on a collapse of the scale.
-    """
-    turns = itertools.count()
+    def state(self, z: Array, y: Array) -> _State:
+        fitted, count = z @ self.q.T, len(self.q)
+        residuals = y - fitted
+        residuals[np.abs(residuals) <= _ROUNDING * np.abs(fitted).max(axis=-1, keepdims=True) + self.floor] = 0
+        sizes, places = np.abs(residuals), [(count - 1) // 2, count // 2]
+        middle = sizes.argpartition(places, axis=-1)[:, places]
+        limit = sizes[np.arange(len(y))[:, None], middle].sum(axis=-1, keepdims=True) * (self.k / 2 / _QUARTILE)
+        return _State(z, residuals, np.maximum(np.minimum(residuals, limit), -limit), limit, middle)
 
-    def equation(z: Array, y: Array) -> Terms:
-        residuals, clipped, limit, middle = _state(q, z, y, k)
-        inside, signs, total = clipped == residuals, np.sign(residuals), clipped @ q
-        shift = (signs[np.arange(len(y))[:, None], middle][:, None] @ q[middle]) * (k / 2 / _QUARTILE)
-        bread = (q.T * inside[:, None]) @ q + ((signs * ~inside) @ q)[..., None] * shift
-        trial = _state(q, z + (invert(bread) @ total[..., None])[..., 0], y, k)
-        left = trial.clipped @ q
-        trusted = (np.linalg.slogdet(bread)[0] > 0) & (np.vecdot(left, left) < np.vecdot(total, total) / 16)
-        if next(turns) < _PATIENCE:
-            trusted &= ((trial.limit > limit / 2) | (limit < 1e-4 * np.abs(residuals))).any(axis=-1)
-        if not trusted.all():
-            weights = np.where(inside | (limit == 0), 1.0, clipped / residuals)
-            bread = np.where(trusted[:, None, None], bread, (q.T * weights[:, None]) @ q)
-        return Terms(total[:, None], bread, limit[:, 0])
+    def root(self, y: Array) -> Root:
+        """Reweighting is sure but slow. The equation is piecewise linear, scale and all, so near a root Newton's step
+        is exact. It is taken if it much reduces the equation, and heads for a root that attracts. Any exact fit to half
+        the points is a root, so reweighting gets the first say on a collapse of the scale.
+        """
+        q, turns = self.q, itertools.count()
 
-    return solve(equation, y @ q, y, _MOST_STEPS)
+        def equation(z: Array, y: Array) -> Terms:
+            _, residuals, clipped, limit, middle = self.state(z, y)
+            inside, signs, total = clipped == residuals, np.sign(residuals), clipped @ q
+            shift = (signs[np.arange(len(y))[:, None], middle][:, None] @ q[middle]) * (self.k / 2 / _QUARTILE)
+            bread = (q.T * inside[:, None]) @ q + ((signs * ~inside) @ q)[..., None] * shift
+            trial = self.state(z + (invert(bread) @ total[..., None])[..., 0], y)
+            left = trial.clipped @ q
+            trusted = (np.linalg.slogdet(bread)[0] > 0) & (np.vecdot(left, left) < np.vecdot(total, total) / 16)
+            if next(turns) < _PATIENCE:
+                trusted &= ((trial.limit > limit / 2) | (limit < 1e-4 * np.abs(residuals))).any(axis=-1)
+            if not trusted.all():
+                weights = np.where(inside | (limit == 0), 1.0, clipped / residuals)
+                bread = np.where(trusted[:, None, None], bread, (q.T * weights[:, None]) @ q)
+            return Terms(total[:, None], bread, limit[:, 0])
+
+        return solve(equation, y @ q, y, _MOST_STEPS)
+
+    def collapsed(self, z: Array, y: Array) -> _State:
+        """The state of one sample at z, or at the exact fit beside it if the scale stopped just short of zero."""
+        state = self.state(z, y)
+        if not 0 < state.limit[0, 0] < _COLLAPSING * np.abs(state.residuals).max():
+            return state
+        inside = (state.clipped == state.residuals)[0]
+        exact = self.state(z + np.linalg.lstsq(self.q[inside], (y - z @ self.q.T)[0, inside])[0], y)
+        return state if exact.limit.any() else exact
 
 
 def _errors(q: Array, to_coefficients: Array, inside: Array, clipped: Array) -> Array:

@@ -40,26 +40,28 @@ class Coding:
 
     def matrix(self, values: Values, rows: int) -> Array:
         """The model matrix, from each number's values and each factor's codes."""
-        if rows * self.width() > MOST_CELLS:
+        width = self.width()
+        if rows * width > MOST_CELLS:
             raise UserError(
-                f"{rows:,} rows by {self.width():,} columns is past the limit of {MOST_CELLS:,} cells. Use fewer terms."
+                f"{rows:,} rows by {width:,} columns is past the limit of {MOST_CELLS:,} cells. Use fewer terms."
             )
-        matrix = np.zeros((rows, self.width()), order="F")
+        matrix = np.zeros((rows, width), order="F")
         start = 0
         for blocks in self.blocks.values():
             for block in blocks:
-                self._fill(matrix[:, start : start + self._width(block)], block, values)
-                start += self._width(block)
+                end = start + self._width(block)
+                self._fill(matrix[:, start:end], block, values)
+                start = end
         return matrix
 
     def _fill(self, columns: Array, block: Block, values: Values) -> None:
         numbers = [variable for variable, _ in block if not variable.is_factor]
-        with np.errstate(over="ignore", invalid="ignore"):
-            scale = (
-                math.prod((values[variable] for variable in numbers[1:]), start=values[numbers[0]]) if numbers else 1.0
-            )
-        if len(numbers) > 1 and not np.isfinite(scale).all():
-            raise UserError(f"{quoted(':'.join(each.name for each in numbers))} is too large. Use larger units.")
+        scale = values[numbers[0]] if numbers else 1.0
+        for variable in numbers[1:]:
+            with np.errstate(over="ignore", invalid="ignore"):
+                scale = scale * values[variable]
+            if not np.isfinite(scale).all():
+                raise UserError(f"{quoted(':'.join(each.name for each in numbers))} is too large. Use larger units.")
         if len(numbers) == len(block):
             columns[:, 0] = scale
             return
