@@ -18,6 +18,7 @@ from tui_infer.course.kit import (
     Mark,
     Number,
     Option,
+    Order,
     Plot,
     Real,
     Report,
@@ -55,6 +56,25 @@ def one_step(rng: Generator) -> Number:
         solution=f"The line {number(score)} − {j}(t − {truth}) is zero at t = {truth} {sign} {abs(score)}/{j} = "
         f"{number(truth + error)}. The error is the score over the information. Repeated from each new point, this "
         "step is Newton's method for finding θ̂.",
+    )
+
+
+@exercise("argument")
+def argument() -> Order:
+    return Order(
+        "The MLE of a Cauchy's centre θ has no formula, yet we can find its law in a large sample. One observation has "
+        "information ½. Put the steps in order, so that each uses the one before.",
+        steps=[
+            "The estimate solves U(θ̂) = 0.",
+            "Expand about the true θ: 0 ≈ U(θ) − (θ̂ − θ) j(θ).",
+            "Solve, and rescale: √n (θ̂ − θ) ≈ {U(θ)/√n}/{j(θ)/n}.",
+            "The numerator tends to N(0, ½), and the denominator to ½.",
+            "So θ̂ is about N(θ, 2/n).",
+        ],
+        hints=["Start from the one thing that is known about θ̂.", "A limit can be taken only once there is a ratio."],
+        solution="The score equation defines θ̂. Expanding it makes it linear, and solving gives a ratio of two sums. "
+        "The central limit theorem settles the top, and the law of large numbers the bottom. The ratio has variance "
+        "½/(½)² = 2. No step needed θ̂ itself.",
     )
 
 

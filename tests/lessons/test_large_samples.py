@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from support.lessons import assert_says, feedback, numbers_in, right, shows
+from support.lessons import ask, assert_says, feedback, numbers_in, right, shows
 from tui_infer.inputs.datasets import dataset
 
 LESSON, Z = "large-samples", stats.norm.isf(0.025)
@@ -92,3 +92,12 @@ def test_the_gene_frequency():
 
 def test_only_the_cauchy_has_the_usual_limit():
     assert right(f"{LESSON}/which-limit", "d")
+
+
+def test_the_argument_for_the_cauchy():
+    assert stats.cauchy.expect(lambda y: (2 * y / (1 + y * y)) ** 2) == pytest.approx(1 / 2)
+    listed = ask("large-samples/argument").listed
+    openings = ["The estimate", "Expand", "Solve", "The numerator", "So "]
+    letters = [next(letter for letter, text in listed if text.startswith(opening)) for opening in openings]
+    assert right("large-samples/argument", " ".join(letters))
+    assert feedback("large-samples/argument", " ".join(reversed(letters)))
