@@ -137,6 +137,7 @@ def test_each_form_gives_the_clean_table(form, tmp_path):
         (",0,1\n0,1.5,2\n1,2.5,3\n", {"0": [1.5, 2.5], "1": [2, 3]}),
         ("x;y\n−1,5;1\n–2e-1;2\n", {"x": [-1.5, -0.2], "y": [1, 2]}),
         ("x, y\n1, 5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
+        ("""Three word title\nx y\n"1" 3 4\n"2" 5 6\n""", {"x": [3, 5], "y": [4, 6]}),
         ("g,h\na,b\nc,d\n", {"g": None, "h": None}),
     ],
 )

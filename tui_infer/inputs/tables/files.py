@@ -34,6 +34,7 @@ def read_stream(stream: BinaryIO, source: str, sheet: str | None = None) -> Data
 
 
 def _checked(content: bytes, source: str) -> bytes:
+    """The UTF-8 without its byte-order mark. ASCII is that already, which saves two copies of a large file."""
     try:
         return content if content.isascii() else content.decode("utf-8-sig").encode()
     except UnicodeDecodeError as error:

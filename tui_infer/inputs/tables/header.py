@@ -72,7 +72,9 @@ class Top:
         return one_short and any(map(is_number, below[0])) and are_row_names([row[0] for row in below])
 
     def _best_header(self, candidates: list[int]) -> int:
-        """The fullest. Of two as full, the upper is the header unless it reads as a title."""
+        """R's, or else the fullest. Of two as full, the upper is the header unless it reads as a title."""
+        if self._lacks_row_names(candidates[-1]):
+            return candidates[-1]
         fullness = {at: len(set(self._rows[at]) - {"", "#"}) for at in candidates}
         best, *rivals = (at for at in candidates if fullness[at] == max(fullness.values()))
         for rival in rivals:

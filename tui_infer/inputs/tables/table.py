@@ -63,8 +63,8 @@ class DataTable:
 
     def _second_header(self) -> list[str]:
         """The words in the first row that stand above numbers."""
-        tops = [column.head(2) for column in self._columns.values()]
-        return [top[0] for top in tops if is_word(top[0]) and is_number(top[-1])]
+        tops = [column.head(5) for column in self._columns.values()]
+        return [top[0] for top in tops if is_word(top[0]) and any(map(is_number, top))]
 
 
 def find_name(name: str, names: Sequence[str], kind: str) -> str:
