@@ -1,4 +1,5 @@
 from support.study import DAY, MINUTE
+from tui_infer.course.loader import load_course
 from tui_infer.study.review import Review, due_now, outlook
 
 
@@ -31,6 +32,13 @@ def test_review_mixes_lessons_and_brings_a_problems_earlier_steps(learner):
     first = review.practice()
     review.go(3)
     assert review.practice().question.answer == 2 * first.question.answer
+
+
+def test_a_written_step_comes_back_alone(learner):
+    learner.course = load_course()
+    learner.practice("context", "poisson-zeros").show_solution()
+    learner.clock.now += DAY
+    assert [page.activity for _, page in Review(learner.progress, learner.course).queue] == ["context"]
 
 
 def test_review_has_fresh_numbers_and_leaves_the_lessons_page_as_it_was(learner):

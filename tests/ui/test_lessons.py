@@ -160,6 +160,12 @@ async def test_review_from_the_map(learner):
         await screen.shows("1 solid")
 
 
+async def test_a_lesson_that_could_not_be_loaded_is_said_at_once(learner):
+    learner.course = Course(load_course().by_id, ["odd.md:3: there are no pages"])
+    async with tutor(learner) as screen:
+        await screen.shows("Not every lesson could be loaded", "odd.md:3: there are no pages")
+
+
 async def test_broken_lessons_and_a_broken_store_are_shown_and_end_nothing(learner):
     (learner.folder / "sums.py").write_text("1 / 0")
     learner.path.parent.mkdir()

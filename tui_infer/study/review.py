@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from tui_infer.course.lesson import Lesson, LessonError, Page
+from tui_infer.course.lesson import Lesson, Page
 from tui_infer.course.loader import Course
 from tui_infer.report.numbers import plural
 from tui_infer.study.progress import Progress
@@ -95,7 +95,8 @@ def _leading_to(lesson: Lesson, page: Page) -> list[Page]:
     from tui_infer.study.practice import steps
 
     try:
-        ids = steps(lesson, page.activity)
-    except LessonError:  # its page will say what is wrong
+        written = lesson.exercise(page.activity).ask(0).kind == "prose"  # nothing is carried forward into it
+        ids = [page.activity] if written else steps(lesson, page.activity)
+    except Exception:  # its page will say what is wrong
         return [page]
     return [each for each in lesson.pages if each.activity in ids and each.line <= page.line]

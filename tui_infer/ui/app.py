@@ -60,6 +60,7 @@ class Tutor(App[None], inherit_bindings=False):
         if os.name != "posix" or os.getpgrp() == os.getsid(0):
             self.shell.say("There is no shell to go back to. Ctrl+C quits, and your place is kept.")
         else:
+            self.shell.progress.store.flush()  # stopped in mid-write, it would lock out every other terminal
             self.action_suspend_process()
 
     async def on_event(self, event: events.Event) -> None:

@@ -21,6 +21,8 @@ class Routes:
 
         shell = self._shell
         shell.push(CourseMap(shell))
+        if shell.course.faults:
+            shell.say(f"Not every lesson could be loaded: see the foot of the map. {shell.course.faults[0]}", "warning")
         if where == "review":
             self.review()
         elif where == "calculator":
