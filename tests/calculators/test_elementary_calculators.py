@@ -209,3 +209,29 @@ def test_every_result_can_be_shown_in_80_columns(name, fields):
     assert max(map(line_width, lines)) <= 80
     for words in (report.summary, *(plot.caption for plot in report.plots())):
         assert "undefined" not in words
+
+
+@pytest.mark.parametrize(("family", "parameters"), [("poisson", "mean=0"), ("binomial", "trials=10, p=0")])
+def test_a_count_that_is_always_zero_has_no_other_quantile(family, parameters):
+    assert calculate("distribution", family=family, parameters=parameters, p=1).values["quantile"] == 0
+    assert calculate("distribution", family=family, parameters=parameters, p=0).values["upper_quantile"] == 0
+
+
+def test_underflow_is_not_told_as_fact():
+    assert "too near 0" in calculate("distribution", family="gamma", parameters="shape=0.001", p=0.1).summary
+    assert "too large" in calculate("distribution", family="t", parameters="df=0.001", p=0.9).summary
+    assert calculate("distribution", family="f", parameters="df1=10, df2=0.001", p=0.9).values["quantile"] == math.inf
+    assert "below 1e-300" in calculate("distribution", family="normal", parameters="sd=1e-200", x=1e-198).summary
+
+
+def test_differences_that_overflow_are_refused():
+    with pytest.raises(UserError, match="larger units"):
+        calculate("two-means", first="1e308 -1e308", second="-1e308 1e308", paired=True)
+
+
+def test_one_event_in_a_short_exposure_is_not_overdispersion():
+    assert codes(calculate("rate", counts="0 0 0 0 1", exposure="1 1 1 1 0.001")) == []
+
+
+def test_overdispersed_counts_still_test_a_rate_of_zero():
+    assert "against a rate of 0" in calculate("rate", counts="0 50 3", null=0).summary

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from tui_infer import UserError, calculate
 from tui_infer.calculators import find_calculator
@@ -126,7 +127,7 @@ def test_poisson_fit_names_its_simulation_and_shows_progress():
 
 
 def test_estimates_at_a_boundary_or_at_infinity_say_so():
-    assert codes(calculate("binomial-index", y="2 9 4 0 7 3")) == ["infinite-estimate"]
+    assert codes(calculate("binomial-index", y="2 9 4 0 7 3")) == ["infinite-estimate", "non-regular"]
     schools = calculate("empirical-bayes", estimates="28 8 -3 7 -1 1 18 12", se="15 10 16 11 9 11 10 18")
     assert codes(schools) == ["boundary"]
     assert schools.tables["units"]["1"]["posterior_mean"] == approx(7.68561672496)
@@ -180,3 +181,44 @@ def test_edge_cases_can_be_shown_in_80_columns(name, fields):
     report = calculate(name, **fields)
     assert max(map(line_width, report_lines(report, Paper(80), plot_height=12))) <= 80
     assert "undefined" not in report.summary
+
+
+def test_many_small_strata_with_one_ratio_are_not_called_heterogeneous():
+    a, c = np.random.default_rng(1).binomial(20, 0.5, (2, 40_000))
+    report = calculate("stratified", tables=np.column_stack([a, 20 - a, c, 20 - c]))
+    assert report.values["homogeneity_p_value"] < 0.01
+    assert codes(report) == []
+    assert "rough guide" in report.notes[-1]
+
+
+def test_an_infinite_ratio_has_its_exact_limit_however_many_the_strata():
+    report = calculate("stratified", tables=np.tile([50, 0, 50, 50], (85_000, 1)))
+    moves = np.arange(50.0)
+    ratios = (50 - moves) ** 2 / ((moves + 1) * (51 + moves)) / report.values["lower"]  # of neighbouring chances
+    assert np.exp(-85_000 * np.log1p(ratios.cumprod().sum())) == pytest.approx(0.025)
+
+
+def test_a_p_value_that_underflows_is_not_called_zero():
+    assert "p < 1e-300" in calculate("stratified", tables="9000 9 9 9000; 9 9000 9000 9").warnings[0]["message"]
+    assert "below 1e-300" in calculate("two-by-two", table="9000 9; 9 9000").plots()[0].caption
+
+
+def test_many_large_counts_get_chi_squared_and_not_a_handful_of_draws():
+    counts = np.random.default_rng(2).poisson(10_000, 50_000)
+    report = calculate("poisson-fit", counts=counts)
+    assert report.values["dispersion_p_value"] == pytest.approx(stats.chisquare(counts).pvalue)
+    assert "χ²" in report.warnings[0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "chance"), [("0 1000", 2.0**-999), ("0 600 0", 3.0**-599), ("0 0 400 0", 4.0**-399)]
+)
+def test_a_few_large_counts_have_an_exact_p_value(counts, chance):
+    assert calculate("poisson-fit", counts=counts).values["dispersion_p_value"] == pytest.approx(
+        chance, rel=1e-9, abs=0
+    )
+
+
+def test_standard_errors_too_small_to_square_are_refused():
+    with pytest.raises(UserError, match="1e-170 is too small"):
+        calculate("empirical-bayes", estimates="1e-170 5e-170 9e-170", se="1e-170")

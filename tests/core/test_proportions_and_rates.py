@@ -109,4 +109,13 @@ def test_dispersion():
     scatter = dispersion(np.array([1.0, 9, 2, 12]), np.array([1.0, 2, 3, 4]), Counts(24, 10))
     assert (scatter.total.estimate, scatter.factor) == pytest.approx((2.4, 2.949074))
     assert scatter.se == pytest.approx(math.sqrt(2.949074 * 2.4 / 10))
-    assert scatter.p_value == pytest.approx(stats.chi2.sf(3 * 2.949074, 3))
+    pairs = 9 * 8 / 0.2 + 2 * 1 / 0.3 + 12 * 11 / 0.4  # Potthoff and Whittinghill's Σy(y − 1)/share
+    assert scatter.p_value == pytest.approx(stats.chi2.sf(pairs / 24 - 24 + 4, 3))
+
+
+def test_the_dispersion_test_keeps_its_level_with_rare_events_in_unequal_exposures():
+    rng = np.random.default_rng(6)
+    exposure = rng.exponential(1, 300)
+    samples = rng.poisson(exposure / 10, (2000, 300)).astype(float)
+    p_values = np.array([dispersion(y, exposure, Counts(y.sum(), exposure.sum())).p_value for y in samples])
+    assert (p_values < 0.05).mean() == pytest.approx(0.05, abs=0.025)

@@ -15,8 +15,12 @@ _STRENGTHS = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1
 def evidence(p_value: float, subject: str, null: float) -> str:
     """As "There is strong evidence against a mean of 0 (p = 0.0028)."."""
     strength = next((words for cut, words in _STRENGTHS if p_value < cut), "little or no")
-    size = "< 1e-300" if p_value < 1e-300 else f"= {number(p_value, 2)}"
-    return f"There is {strength} evidence against {subject} of {given(null)} (p {size})."
+    return f"There is {strength} evidence against {subject} of {given(null)} ({p_is(p_value)})."
+
+
+def p_is(p_value: float) -> str:
+    """As "p = 0.0028". One that has underflowed is not called 0."""
+    return "p < 1e-300" if p_value < 1e-300 else f"p = {number(p_value, 2)}"
 
 
 def given(value: float) -> str:

@@ -74,11 +74,12 @@ def null_law_plot(family: Family, name: str, p_value: float) -> Plot:
         if len(part)
     ]
     ends = np.append(x[shown], family.observed)
+    chance = f"of {number(p_value)}" if p_value else "below 1e-300"
     return Plot(
         [*marks, VLine(family.observed, "observed")],
         x=name,
         y="probability",
         x_range=(ends.min() - 0.5, ends.max() + 0.5),
         caption=f"If the odds ratio were 1, the {name} would average {number(law.mean)}, given the totals. It is "
-        f"{family.observed:,}, and the outcomes no more probable than that have a chance of {number(p_value)}.",
+        f"{family.observed:,}, and the outcomes no more probable than that have a chance {chance}.",
     )

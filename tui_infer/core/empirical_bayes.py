@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtri
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.elementary.blocks import blocks
 from tui_infer.core.roots import find_root, walk_to_root
 from tui_infer.errors import UserError
 
@@ -76,20 +78,39 @@ class _Profile:
         pulls = precisions * residuals
         return float(pulls @ pulls / precisions.sum()) - 1
 
+    def slopes(self, grid: Array) -> Array:
+        """The slope at many points at once, from weighted moments: quick, but with fewer digits."""
+        powers = np.column_stack([np.ones_like(self.y), self.y, self.y**2])
+        first, second = np.zeros((2, len(grid), 3))
+        for block in blocks(len(self.y), len(grid)):
+            precisions = 1 / (self.variances[block] + grid[:, None])
+            first += precisions @ powers[block]
+            second += precisions**2 @ powers[block]
+        mean = first[:, 1] / first[:, 0]
+        return (second[:, 2] - mean * (2 * second[:, 1] - mean * second[:, 0])) / first[:, 0] - 1
+
     def turning_points(self) -> tuple[list[float], list[float]]:
         """Zero and the roots of the score; and those of them that are modes. Past the squared range it only falls."""
-        grid = np.expm1(np.arange(0, math.log1p(np.ptp(self.y) ** 2) + 2 * _STEP, _STEP)).tolist()
-        rising = [self.slope(tau2) > 1e-14 * (tau2 == 0) for tau2 in grid]  # a slope of mere rounding error is none
-        crossings = [cell for cell, (a, b) in zip(pairwise(grid), pairwise(rising), strict=True) if a != b]
+        grid = np.expm1(np.arange(0, math.log1p(np.ptp(self.y) ** 2) + 2 * _STEP, _STEP))
+        rising = self.slopes(grid) > 0
+        rising[0] = self.slope(0.0) > 1e-14  # a slope of mere rounding error is none
+        crossings = [grid[at : at + 2].tolist() for at in np.diff(rising).nonzero()[0]]
         turns = [0.0, *(self._root_of_score(*cell) for cell in crossings)]
         return turns, turns[int(rising[0]) :: 2]
 
     def _root_of_score(self, low: float, high: float) -> float:
-        return find_root(self.slope, low, high) if self.slope(low) * self.slope(high) <= 0 else low
+        """If rounding has hidden the change of sign, the root is at an end."""
+        slope = cache(self.slope)
+        return (
+            find_root(slope, low, high)
+            if slope(low) * slope(high) <= 0
+            else min(low, high, key=lambda x: abs(slope(x)))
+        )
 
     def above(self, cut: float, turns: list[float]) -> list[tuple[float, float]]:
         """The intervals on which the profile reaches `cut`. It is monotone between its turning points."""
 
+        @cache
         def excess(tau2: float) -> float:
             return self.loglik(tau2) - cut
 

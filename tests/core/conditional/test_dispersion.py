@@ -11,6 +11,7 @@ from pytest import approx
 from scipy import stats
 
 from tui_infer.core.conditional.dispersion import Counts, dispersion_law, exact_tails
+from tui_infer.core.conditional.dispersion_enumeration import enumerated_tails
 from tui_infer.core.conditional.dispersion_simulation import by_counts, by_frequencies, simulated_tails
 from tui_infer.errors import UserError
 
@@ -40,6 +41,9 @@ def test_law_and_tails_match_enumeration(size, total):
     for seen, y in samples.items():
         upper, lower = (float(sum(p for x, p in law.items() if side * (x - seen) >= 0)) for side in (1, -1))
         assert (exact(y).upper, exact(y).lower) == approx((upper, lower), rel=1e-11, abs=0)
+        if size <= 5:
+            tails = enumerated_tails(Counts.of(y))
+            assert (tails.upper, tails.lower) == approx((upper, lower), rel=1e-11, abs=0)
 
 
 def test_five_counts():

@@ -26,8 +26,9 @@ from tui_infer.report.plot import Curve, HLine, Plot, Points
     whose profile log likelihood is within half the χ²₁ quantile of the maximum.
 
     As ν grows the model tends to the Poisson, and the profile levels off. So the upper limit is often infinite, and
-    the estimate is too when the variance (with divisor n) reaches the mean. The problem is not regular: the level is
-    only approximate, and a change of one in a count can double the estimate. A count may be up to 1,000,000,000.
+    the estimate is too when the variance (with divisor n) reaches the mean. The problem is not regular, and the
+    level is only approximate: for 5 counts with ν = 75 and θ = 0.32, the 95% interval covers about 90% of the time.
+    A change of one in a count can double the estimate. A count may be up to 1,000,000,000.
     """,
 )
 def binomial_index(y: Array, level: float) -> Report:
@@ -58,11 +59,11 @@ def _summary(fit: IndexFit, level: float) -> str:
 def _warnings(fit: IndexFit, y: Array) -> list[Notice]:
     if math.isnan(fit.index):
         return [Notice(code="no-information", message="The estimate is undefined: with θ = 0, every ν fits perfectly.")]
-    if math.isinf(fit.index):
-        message = "The variance is at least the mean, so the likelihood rises for ever towards that of Poisson counts."
-        return [Notice(code="infinite-estimate", message=message)]
     message = "The range of the counts depends on ν, so the level is approximate and no standard error is given."
     warnings = [Notice(code="non-regular", message=message)]
+    if math.isinf(fit.index):
+        message = "The variance is at least the mean, so the likelihood rises for ever towards that of Poisson counts."
+        warnings.insert(0, Notice(code="infinite-estimate", message=message))
     if fit.index == y.max():
         warnings.append(Notice(code="boundary", message="The estimate is the least possible: the largest count."))
     return warnings
@@ -75,7 +76,9 @@ def _plot(y: Array, fit: IndexFit, level: float) -> Plot:
     most = 30 * furthest if unbounded else 2 * furthest - least + 2
     nu = np.unique(np.geomspace(least, most, 200).round())
     cut = float(ChiSquared(1).quantile(level)) / 2
-    if unbounded:
+    if not math.isfinite(fit.index):
+        ending = "never falls, so there is no upper limit"
+    elif unbounded:
         ending = f"levels off {number(fit.loglik - fit.poisson_loglik, 2)} below its top, so there is no upper limit"
     else:
         ending = f"falls below it after ν = {number(fit.upper)}"

@@ -62,11 +62,16 @@ def _tails(law: Distribution, x: float) -> Report:
 def _quantiles(law: Distribution, p: float) -> Report:
     share, x = given(p), law.quantile(p)
     at = number(x, 6, within=np.sqrt(law.variance()) / 100)
-    meaning = (
-        f"{at} is the least x for which pr(X ≤ x) reaches" if law.discrete else f"it is at most {at} with probability"
-    )
+    if law.discrete:
+        summary = f"{at} is the least x for which pr(X ≤ x) reaches {share}"
+    elif 0 < p < 1 and x in law.support():
+        summary = (
+            f"its {share} quantile is too {'large in size' if np.isinf(x) else f'near {at}'} for a computer's numbers"
+        )
+    else:
+        summary = f"it is at most {at} with probability {share}"
     return Report(
-        f"{meaning} {share}",
+        summary,
         {"quantile": x, "upper_quantile": law.upper_quantile(p)},
         labels={"quantile": f"lower {share} point (quantile)", "upper_quantile": f"upper {share} point"},
         plots=lambda: _plots(law, x, at),
@@ -75,7 +80,7 @@ def _quantiles(law: Distribution, p: float) -> Report:
 
 def _both_possible(law: Distribution, x: float) -> bool:
     low, high = law.support()
-    return bool((low <= x if law.discrete else low < x) and x < high and law.variance() != 0)
+    return bool((low <= x if law.discrete else low < x) and x < high and not (law.discrete and law.variance() == 0))
 
 
 def _chance(tail: float, other: float, both_possible: bool) -> str:

@@ -43,6 +43,8 @@ def empirical_bayes(estimates: Array, se: Array, level: float) -> Report:
     if len(rows) < 2:
         raise UserError(f"give at least 2 estimates that have standard errors; found {len(rows)}.", "se")
     y, errors = estimates[rows], np.broadcast_to(se, estimates.shape)[rows]
+    if errors.min() < 1 / _HUGE:
+        raise UserError(f"{errors.min():g} is too small to square. Choose units that make it at least 1e-150.", "se")
     fit = shrink(y, errors, level)
     values = {"mean": fit.mean, "mean_se": fit.mean_se, "tau2": fit.tau2}
     values |= {"tau2_lower": fit.tau2_set[0][0], "tau2_upper": fit.tau2_set[-1][1], "tau": math.sqrt(fit.tau2)}

@@ -8,6 +8,7 @@ import numpy as np
 from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional.dispersion import Counts, Tails, exact_is_quick, exact_tails
+from tui_infer.core.conditional.dispersion_enumeration import enumerated_tails, enumeration_is_quick
 from tui_infer.core.conditional.dispersion_simulation import simulated_tails, simulation_is_quick
 from tui_infer.core.distributions import ChiSquared, Poisson
 from tui_infer.errors import UserError
@@ -42,9 +43,9 @@ _MOST_CLASSES = 60
     chance of a statistic at least as large. The other tail, for counts that are too regular, is given too. The usual
     χ² law on n − 1 degrees of freedom is poor when the mean is small.
 
-    The exact law is used where it takes no more than a few seconds: up to about 500 counts with a mean of 3. Beyond
+    The exact law is used where it takes no more than a few seconds: up to about 400 counts with a mean of 3. Beyond
     that, up to 199,999 samples with the same total are simulated from `seed`, and the result gives the Monte Carlo
-    error. For over 200,000 counts with a mean above about 700, χ² is used. The result names the method.
+    error. For over 2,400 counts with a mean above about 16, χ² is closer, and is used. The result names the method.
 
     For a frequency table, give the values in `counts` and their `frequencies`. The number of counts and their total
     may each be up to 10¹².
@@ -54,6 +55,8 @@ def poisson_fit(counts: Array, frequencies: Array | None, seed: int) -> Iterator
     sample, missing = _sample(counts, frequencies)
     if sample.total == 0:
         yield _report(sample, Tails(1.0, 1.0), "exact", missing)
+    elif enumeration_is_quick(sample):
+        yield _report(sample, enumerated_tails(sample), "exact", missing)
     elif exact_is_quick(sample):
         shown = 0
         for tails in exact_tails(sample):
@@ -105,7 +108,8 @@ def _report(sample: Counts, tails: Tails, method: str, missing: list[Notice]) ->
     }
     warnings = [*_approximation(tails, method), *missing]
     summary = _summary(values["dispersion"], tails, method)
-    return Report(summary, values, {}, warnings, labels, plots=lambda: [_plot(sample)], progress=tails.progress)
+    plots = (lambda: [_plot(sample)]) if sample.total else tuple
+    return Report(summary, values, {}, warnings, labels, plots=plots, progress=tails.progress)
 
 
 def _summary(ratio: float, tails: Tails, method: str) -> str:
@@ -145,8 +149,7 @@ def _plot(sample: Counts) -> Plot:
     width = (high - low) // _MOST_CLASSES + 1
     starts = np.arange(low, high + 1, width)
     seen = np.bincount(((sample.values - low) // width).astype(int), sample.frequencies, len(starts))
-    fitted = sample.size * (np.diff(Poisson(mean).cdf(np.append(starts, starts[-1] + width) - 1)) if mean else 1)
-    expected = np.broadcast_to(fitted, seen.shape)
+    expected = sample.size * np.diff(Poisson(mean).cdf(np.append(starts, starts[-1] + width) - 1))
     worst = int(np.abs(np.sqrt(seen) - np.sqrt(expected)).argmax())
     where = f"{starts[worst]:,}" + (f" to {starts[worst] + width - 1:,}" if width > 1 else "")
     middles = starts + (width - 1) / 2

@@ -33,8 +33,8 @@ from tui_infer.report.plot import Curve, Mark, Plot, Shade, VLine
 
     For `counts`, the limits are Garwood's exact ones, and the p-value adds up the totals that are no more probable
     under `null` than the one seen. A single `exposure` applies to each count. `dispersion` is Pearson's X²/df, which
-    is near 1 for Poisson counts. If it is larger at the 5% level, the exact limits are too narrow, and the summary uses
-    the quasi-Poisson ones: t limits for the log of the rate, from `quasi_se`.
+    is near 1 for Poisson counts. If it is above 1, and Potthoff and Whittinghill's test finds extra scatter at the 5%
+    level, the summary uses the quasi-Poisson limits: t limits for the log of the rate, from `quasi_se`.
 
     For `waits`, each of which must end in an event, the limits come from the gamma distribution of their total, and
     the p-value is twice the smaller tail.
@@ -79,10 +79,10 @@ def _from_counts(counts: Array, exposure: Array, null: float | None, level: floa
     if not total.events:
         message = "With no events the estimate is on the boundary, at 0, and only the upper limit tells anything."
         warnings = [Notice(code="boundary", message=message)]
-    elif scatter.p_value < 0.05:
+    elif scatter.factor > 1 and scatter.p_value < 0.05:
         summary = _summary(total, quasi, "quasi-Poisson", level)
-        if null:
-            summary += " " + evidence(scatter.log_rate.p_value(math.log(null)), "a rate", null)
+        if null is not None:
+            summary += " " + evidence(scatter.log_rate.p_value(np.log(null)), "a rate", null)
         message = (
             f"The counts vary {number(scatter.factor, 3)} times as much as Poisson counts would. The summary allows for"
             " that; the exact interval and test do not, and so claim too much."

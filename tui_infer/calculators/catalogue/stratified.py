@@ -16,6 +16,7 @@ from tui_infer.calculators.count_tables import (
     gather_tables,
 )
 from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.elementary import p_is
 from tui_infer.calculators.odds_ratios import comparison, estimate_warnings, exact_labels, exact_values, underflow_notes
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional.family import informative, table_family
@@ -38,7 +39,7 @@ the a's has a law that depends only on that ratio. The exact estimate, interval 
 
 Beside them are Mantel and Haenszel's estimate, with the limits of Robins, Breslow and Greenland, and their χ² test
 without a continuity correction. Breslow and Day's test, with Tarone's correction, asks whether the ratio is common to
-the strata; it needs counts that are not small.
+the strata; it needs counts that are not small, and larger ones the more strata there are.
 
 A cell may hold up to 1,000,000,000. Beyond about 200,000 strata of 40, or 1,000 strata of 400,000, the exact law would
 take too long: the result then gives Mantel and Haenszel's figures in its place, and says so.
@@ -70,7 +71,7 @@ def stratified(tables: Array | None, data: DataTable | None, level: float, **col
     given = gather_tables("tables", tables, data, Columns(**columns))
     family, mh = table_family(given.cells), mantel_haenszel(given.cells, level)
     size = family.size(family.rough_estimate())
-    if size > _BLINK:
+    if size > _BLINK and 0 < mh.odds_ratio < np.inf:  # otherwise only the exact law has a limit to give
         stand_in = {"odds_ratio": mh.odds_ratio, "lower": mh.lower, "upper": mh.upper, "p_value": mh.p_value}
         rough = _report(given, stand_in, mh, level, exact=False)
         if size > _LARGEST_EXACT:
@@ -97,9 +98,9 @@ def _report(tables: Tables, values: dict[str, float], mh: MantelHaenszel, level:
         values |= {"homogeneity_statistic": test.statistic, "homogeneity_p_value": test.p_value}
         labels["homogeneity_statistic"] = f"test of a common ratio: χ² on {test.df:,} df"
         if test.sparse:
-            notes.append("Many fitted counts are below 5, so the test of a common ratio is only a rough guide.")
+            notes.append("The counts are too small for the test of a common ratio to be more than a rough guide.")
         elif test.p_value < 0.01:
-            message = f"The odds ratio seems to differ between strata (p = {number(test.p_value, 2)})."
+            message = f"The odds ratio seems to differ between strata ({p_is(test.p_value)})."
             warnings.append(Notice(code="heterogeneous", message=f"{message} One common ratio may mislead."))
     return Report(
         f"Within strata, {sentence}"

@@ -151,6 +151,8 @@ def _comparison(
     table = {key: _row(pivot, null, level) for key, pivot in pivots.items()}
     intervals = {_NAMES[key]: Limits(row["lower"], row["upper"]) for key, row in table.items()}
     (method, limits), lead, share = next(iter(intervals.items())), next(iter(table.values())), percent(level)
+    if not math.isfinite(lead["estimate"] / 2 + lead["se"] / 2):
+        raise UserError("the differences pass 1e308, the largest number. Give the values in larger units.", "second")
     if lead["se"]:
         meaning = (
             f"True differences from {interval(*limits)} are consistent with the data at the {share} level ({method}). "

@@ -124,11 +124,19 @@ def _halves(size: int, total: int, cap: int) -> Iterator[tuple[float, tuple[_Joi
     values = np.arange(total + 1.0)
     chances = np.trim_zeros(Poisson(total / size).density(values), "b")
     adds = excesses(values[: len(chances)], size, total).astype(np.int64)
-    joint = _Joint(0, np.eye(1, cap), np.zeros(total + 1))
+    before, joint = _Joint(0, np.eye(1, cap), np.zeros(total + 1)), _one_count(chances, adds, total, cap)
     steps = size - size // 2
-    for step in range(1, steps + 1):
+    for step in range(1, steps):
+        yield step / steps, (joint, before)
         before, joint = joint, _with_one_more(joint, chances, adds)
-        yield step / steps, (joint, before if size % 2 else joint)
+    yield 1.0, (joint, before if size % 2 else joint)
+
+
+def _one_count(chances: Array, adds: Integers, total: int, cap: int) -> _Joint:
+    fitting = (adds < cap).nonzero()[0]
+    below = np.zeros((len(fitting), cap))
+    below[fitting - fitting[0], adds[fitting]] = chances[fitting]
+    return _Joint(int(fitting[0]), below, np.pad(chances * (adds >= cap), (0, total + 1 - len(chances))))
 
 
 def _with_one_more(joint: _Joint, chances: Array, adds: Integers) -> _Joint:
@@ -136,18 +144,25 @@ def _with_one_more(joint: _Joint, chances: Array, adds: Integers) -> _Joint:
     over = np.convolve(joint.over, chances) + np.convolve(joint.below_by_sum(), chances * (adds >= cap))
     fitting = ((adds < cap) & (chances > 0)).nonzero()[0]
     first = joint.first + int(fitting[0])
-    below = np.zeros((min(rows + int(fitting[-1] - fitting[0]), sums - first), cap))
-    tails = _tails(joint.below)
-    for value in fitting.tolist():
-        start, add = joint.first + value, adds[value]
-        count = min(rows, sums - start)
-        if count > 0:
-            below[start - first :][:count, add:] += chances[value] * joint.below[:count, : cap - add]
-            over[start : start + count] += chances[value] * tails[:count, add]
+    below = _moved(joint.below, fitting - fitting[0], adds[fitting], chances[fitting])[: sums - first]
+    spills = joint.below @ (chances[fitting] * (np.arange(cap)[:, None] + adds[fitting] >= cap))
+    over += np.bincount((joint.first + np.arange(rows)[:, None] + fitting).ravel(), spills.ravel(), len(over))
     reached = np.flatnonzero(below.any(1))
     if not len(reached):  # so small an excess has become too improbable for a float
         return _Joint(0, np.zeros((1, cap)), over[:sums])
     return _Joint(first + int(reached[0]), below[reached[0] : reached[-1] + 1], over[:sums])
+
+
+def _moved(below: Array, downs: Integers, rights: Integers, chances: Array) -> Array:
+    """The mixture of copies moved so far down and right. With the columns end to end, each move is one fast slice."""
+    rows, cap = below.shape
+    height = rows + int(downs[-1])
+    padded = np.zeros((cap, height))
+    padded[:, :rows] = below.T
+    source, mixture = padded.ravel(), np.zeros(padded.size)
+    for shift, chance in zip((rights * height + downs).tolist(), chances.tolist(), strict=True):
+        mixture[shift:] += chance * source[: padded.size - shift]
+    return mixture.reshape(cap, height).T
 
 
 def _tails(below: Array) -> Array:

@@ -11,14 +11,14 @@ from tui_infer.core.distributions import Binomial, Poisson
 
 _CHUNK = 400_000  # random numbers at a time: about a twentieth of a second
 _BUDGET = 60 * _CHUNK
-_FEWEST_DRAWS, _MOST_DRAWS = 199, 199_999
+_FEWEST_DRAWS, _MOST_DRAWS = 9_999, 199_999
 
 Sampler = Callable[[np.random.Generator, int], Array]
 
 
 def simulation_is_quick(counts: Counts) -> bool:
-    """Whether `simulated_tails` would take no more than a few seconds."""
-    return _cost(counts) <= 200_000
+    """Whether a few seconds give enough draws. If not, the counts are so many and so large that χ² errs less."""
+    return _cost(counts) * _FEWEST_DRAWS <= _BUDGET
 
 
 def simulated_tails(counts: Counts, seed: int) -> Iterator[Tails]:
@@ -26,7 +26,7 @@ def simulated_tails(counts: Counts, seed: int) -> Iterator[Tails]:
     size, total, rng = counts.size, counts.total, np.random.default_rng(seed)
     cost = _cost(counts)
     sample = (by_counts if cost == size else by_frequencies)(size, total)
-    wanted = int(min(max(_BUDGET / cost, _FEWEST_DRAWS), _MOST_DRAWS))
+    wanted = int(min(math.ceil(_BUDGET / cost), _MOST_DRAWS))
     draws = at_least = at_most = 0
     while draws < wanted:
         drawn = sample(rng, _CHUNK)[: wanted - draws]

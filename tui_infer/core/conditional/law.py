@@ -57,7 +57,7 @@ def law_of_sum(psi: float, blocks: list[tuple[Integers, Array]], depth: float) -
     """
     floor = math.exp(-depth)
     terms = sum(len(firsts) for firsts, _ in blocks)
-    stretches = [stretch for firsts, rows in blocks for stretch in _merge_short(firsts, rows)]
+    stretches = [stretch for firsts, rows in blocks for stretch in _merge_short(firsts, rows, floor)]
     while len(stretches) > 1:
         pairs = zip(stretches[::2], stretches[1::2], strict=False)
         odd_one = stretches[-1:] if len(stretches) % 2 else []
@@ -66,10 +66,14 @@ def law_of_sum(psi: float, blocks: list[tuple[Integers, Array]], depth: float) -
     return Law(psi, first, np.log(probabilities / probabilities.max()), 8 * math.ulp(1) * math.sqrt(terms))
 
 
-def _merge_short(firsts: Integers, rows: Array) -> list[Stretch]:
+def _merge_short(firsts: Integers, rows: Array, floor: float) -> list[Stretch]:
     """Add short laws two by two, all the pairs at once, until they are few or long."""
     left_over: list[Stretch] = []
-    while len(rows) >= 16 and (width := rows.shape[1]) <= _SHORT:
+    while len(rows) >= 16:
+        start, peaks = _trim(0, rows.max(0), floor)
+        firsts, rows = firsts + start, rows[:, start : start + len(peaks)]
+        if (width := len(peaks)) > _SHORT:
+            break
         half = len(rows) // 2
         left_over += zip(firsts[2 * half :].tolist(), rows[2 * half :], strict=True)
         padded = np.zeros((half, 3 * width - 2))

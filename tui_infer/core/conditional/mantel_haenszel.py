@@ -63,4 +63,6 @@ def homogeneity(tables: ArrayLike, odds_ratio: float) -> Homogeneity | None:
     variances = 1 / (1 / fitted).sum(1)
     statistic = float(((moves - variances * (moves.sum() / variances.sum())) ** 2 / variances).sum())
     df = len(cells) - 1
-    return Homogeneity(statistic, df, float(chdtrc(df, statistic)), bool((fitted < 5).mean() > 0.2))
+    bias = (1 / (cells.sum(1) - 1)).sum()  # of the statistic: over many strata it outgrows the standard deviation
+    sparse = (fitted < 5).mean() > 0.2 or bias > 0.3 * math.sqrt(2 * df)
+    return Homogeneity(statistic, df, float(chdtrc(df, statistic)), bool(sparse))

@@ -10,7 +10,7 @@ from scipy import special
 from tui_infer.core.distributions.base import Distribution, Real, Size
 from tui_infer.core.distributions.domains import COUNT, MEAN_COUNT, PROBABILITY, SHAPE
 from tui_infer.core.distributions.inversion import invert_discrete
-from tui_infer.core.distributions.special import Values, beta_tail, gamma_tail, log_binomial, log_poisson
+from tui_infer.core.distributions.special import Values, beta_tail, choose, gamma_tail, log_binomial, log_poisson
 
 
 class _Count(Distribution):
@@ -18,6 +18,11 @@ class _Count(Distribution):
 
     def support(self) -> tuple[Values, Values]:
         return 0.0, math.inf
+
+    def _quantile_anywhere(self, p: Values, upper: bool) -> Values:
+        """A count with mean 0 never reaches the top of its family's range."""
+        quantile = super()._quantile_anywhere(p, upper)
+        return choose((self.expectation() == 0) & (quantile > 0), 0.0, quantile)
 
     def _quantile(self, p: Values, upper: bool) -> Values:
         distance = np.sqrt(self.variance()) * special.ndtri(p)

@@ -177,7 +177,7 @@ class F(_Positive):
     def _shares(self, x: Values) -> tuple[Values, Values]:
         """The beta variable behind x, and one less it."""
         ratio = self.df2 / self.df1
-        return 1 / (1 + ratio / x), 1 / (1 + x / ratio)
+        return x / (ratio + x), ratio / (ratio + x)
 
     def _log_density(self, x: Values) -> Values:
         a, b = self.df1 / 2, self.df2 / 2

@@ -134,7 +134,7 @@ def _t_log_density(df: Values, x: Values) -> Values:
     df = np.minimum(df, 1e30)  # from here on, infinity included, t is normal to rounding error
     half, z = df / 2, abs(x) / np.sqrt(df)
     at_zero = stirling_error(half + 0.5) - stirling_error(half) + half * np.log1p(1 / df) - 0.5 - LOG_ROOT_TWO_PI
-    return at_zero - (half + 0.5) * choose(z > 1e100, 2 * np.log(z), np.log1p(z * z))
+    return at_zero - (half + 0.5) * choose(z > 1e100, 2 * np.log(abs(x)) - np.log(df), np.log1p(z * z))
 
 
 def _t_extreme_cdf(df: Values, x: Values) -> Values:

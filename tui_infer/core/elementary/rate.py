@@ -73,11 +73,15 @@ class Dispersion:
     total: Counts
     factor: float
     df: int
+    score: float = math.nan  # X² less Σ(y/μ − 1), which is X² itself if the exposures are equal
 
     @property
     def p_value(self) -> float:
-        """Against more scatter than Poisson, by the χ² approximation."""
-        return ChiSquared(self.df).sf(self.factor * self.df)
+        """Potthoff and Whittinghill's (1966) test against more scatter than Poisson.
+
+        Its statistic keeps the mean and variance of χ² however small some exposures are, as Pearson's does not.
+        """
+        return ChiSquared(self.df).sf(self.score)
 
     @property
     def se(self) -> float:
@@ -97,9 +101,10 @@ def dispersion(counts: Array, exposure: Array, total: Counts) -> Dispersion:
     df = counts.size - 1
     if not (df and total.events):
         return Dispersion(total, math.nan, df)
-    pearson = 0.0
+    pearson = surplus = 0.0
     for block in blocks(counts.size):
         expected = exposure[block] * total.estimate
         residuals = counts[block] - expected
-        pearson += float(residuals @ (residuals / expected))
-    return Dispersion(total, pearson / df, df)
+        relative = residuals / expected
+        pearson, surplus = pearson + float(residuals @ relative), surplus + float(relative.sum())
+    return Dispersion(total, pearson / df, df, pearson - surplus)
