@@ -42,3 +42,8 @@ def test_ascii_is_the_default_outside_utf8(monkeypatch, locale):
     assert not run("print", "tour").out.isascii()
     monkeypatch.setenv("LC_ALL", locale)
     assert run("print", "tour").out.isascii()
+
+
+def test_a_slip_is_carried_forward_though_the_steps_before_were_skipped():
+    # 31 of 40 taken as the zeros: μ̂ = −log(31/40), and its standard error follows as √((40/31 − 1)/40).
+    assert "1 of 2 right" in run("answer", "poisson-zeros/assay", "0.255; 0.0852").out

@@ -89,7 +89,8 @@ def answer(options: Options, exercise: str, text: tuple[str, ...], seed: int) ->
         raise UserError(
             f"name the exercise as LESSON/EXERCISE, such as confidence/upper-limit, not {quoted(exercise)}."
         )
-    mark = options.course().lesson(lesson).exercise(name).ask(seed).mark(" ".join(text))
+    found = options.course().lesson(lesson)
+    mark = found.exercise(name).ask(seed).mark(" ".join(text), found.earlier_answers(name, seed))
     options.show(mark_lines(mark, options.paper))
     return {Verdict.RIGHT: 0, Verdict.WRONG: 1, Verdict.UNMARKED: 2}[mark.verdict]
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -85,6 +86,21 @@ class Lesson:
         if name not in self.activity_ids("exercise"):
             raise unknown("exercise", name, self.activity_ids("exercise"))
         return self.activities.exercises[name]
+
+    def steps(self, exercise: str) -> list[str]:
+        """The exercises that share this one's numbers, in order, with itself among them."""
+        problem = self.exercise(exercise).problem
+        ids = self.activity_ids("exercise")
+        return [id for id in ids if self.exercise(id).problem == problem] if problem else [exercise]
+
+    def earlier_answers(self, exercise: str, seed: int, own: Mapping[str, str] = {}) -> dict[str, str]:
+        """What a step carries forward: the learner's `own` answers, and the true one for a step that was skipped."""
+        steps, earlier = self.steps(exercise), {}
+        for id in steps[: steps.index(exercise)]:
+            question = self.exercise(id).ask(seed)
+            with suppress(UserError):  # the lesson may have changed since the answer was given
+                earlier[id] = question.value_text(own.get(id) or question.model_answer())
+        return earlier
 
     def experiment(self, name: str) -> Tool:
         """An experiment or a figure."""

@@ -1,23 +1,14 @@
 """Working on one exercise: answers, hints, the solution and new numbers."""
 
 import random
-from contextlib import suppress
 
 from tui_infer.course.answers import Mark, Prose, Verdict
 from tui_infer.course.lesson import Lesson, Page
-from tui_infer.errors import UserError
 from tui_infer.study.progress import Progress
 from tui_infer.study.store import Kind
 
 _SEEDS = 10**6
 _DRAWS = 8  # an exercise with few variants may repeat itself, so look a little further
-
-
-def steps(lesson: Lesson, exercise: str) -> list[str]:
-    """The exercises that share this one's numbers, in order, with itself among them."""
-    problem = lesson.exercise(exercise).problem
-    ids = lesson.activity_ids("exercise")
-    return [id for id in ids if lesson.exercise(id).problem == problem] if problem else [exercise]
 
 
 def fresh_seed(progress: Progress, lesson: Lesson, exercise: str) -> int:
@@ -38,7 +29,7 @@ class Practice:
         self.exercise = lesson.exercise(page.activity)
         self.in_review = seed is not None
         self.mark: Mark | None = None
-        self._steps = steps(lesson, page.activity)
+        self._steps = lesson.steps(page.activity)
         self._history = progress.history(lesson.id, page.activity)
         if seed is None:
             seeds = (progress.history(lesson.id, id).current for id in self._steps)
@@ -108,14 +99,9 @@ class Practice:
         return bool(self.round.attempts) and self.round.attempts[-1].text == text
 
     def _earlier(self) -> dict[str, str]:
-        """The learner's own answers to the steps before this one."""
-        earlier = {}
-        for id in self._steps[: self._steps.index(self.exercise.id)]:
-            step = self.progress.history(self.lesson.id, id).round(self.round.seed)
-            if step.attempts and not step.written:
-                with suppress(UserError):  # the lesson may have changed since
-                    earlier[id] = self.lesson.exercise(id).ask(step.seed).value_text(step.attempts[-1].text)
-        return earlier
+        rounds = {id: self.progress.history(self.lesson.id, id).round(self.round.seed) for id in self._steps}
+        own = {id: step.attempts[-1].text for id, step in rounds.items() if step.attempts}
+        return self.lesson.earlier_answers(self.exercise.id, self.round.seed, own)
 
     def _record(self, kind: Kind, text: str = "", outcome: str = "") -> None:
         self.progress.record(kind, self.lesson.id, self.exercise.id, self.round.seed, text, outcome)

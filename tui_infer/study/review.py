@@ -92,11 +92,9 @@ class Review:
 
 
 def _leading_to(lesson: Lesson, page: Page) -> list[Page]:
-    from tui_infer.study.practice import steps
-
     try:
         written = lesson.exercise(page.activity).ask(0).kind == "prose"  # nothing is carried forward into it
-        ids = [page.activity] if written else steps(lesson, page.activity)
+        ids = [page.activity] if written else lesson.steps(page.activity)
     except Exception:  # its page will say what is wrong
         return [page]
     return [each for each in lesson.pages if each.activity in ids and each.line <= page.line]
