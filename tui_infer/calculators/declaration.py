@@ -4,7 +4,7 @@ import inspect
 import shlex
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -40,7 +40,7 @@ class Tool:
         if reading.data is not None:
             dropped += [Notice(code="layout", message=f"In the data, {note}.") for note in reading.data.notes]
         for report in iter(_quietly(lambda: next(reports, None)), None):
-            yield replace(report, warnings=[*report.warnings, *dropped], plots=_quietly(report.plots))
+            yield report.amended([*report.warnings, *dropped], _quietly(report.plots))
 
     def _arguments(self, given: Mapping[str, object], reading: Reading) -> dict[str, object]:
         names = [field.name for field in self.fields]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, SupportsFloat, TypedDict
 
@@ -44,6 +45,12 @@ class Report:
         object.__setattr__(self, "values", _floats(self.values))
         object.__setattr__(self, "tables", tables)
         object.__setattr__(self, "warnings", list(self.warnings))
+
+    def amended(self, warnings: list[Notice], plots: Callable[[], Sequence[Plot]]) -> Report:
+        """A copy that shares the tables, which `replace` would convert all over again."""
+        twin = copy(self)
+        vars(twin).update(warnings=warnings, plots=plots)
+        return twin
 
     def to_json(self) -> str:
         import json
