@@ -1,5 +1,6 @@
 """Finding things by their words."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import TypeVar
@@ -15,11 +16,13 @@ def search(query: str, entries: Iterable[tuple[_Item, str, str]]) -> list[_Item]
     Letter case and accents do not matter, and `theta` finds θ.
     """
     words = _folded(query).split()
+    as_typed = re.compile(rf"(?<!\w){re.escape(query.strip())}(?!\w)" if words else "")  # l is not L, nor φ Φ
     found = []
     for item, title, text in entries:
         elsewhere = [word for word in words if word not in _folded(title)]
         if all(word in _folded(text) for word in elsewhere):
-            found.append(((len(elsewhere), not _folded(title).startswith(" ".join(words))), item))
+            begins = _folded(title).startswith(" ".join(words))
+            found.append(((not as_typed.search(title), len(elsewhere), not begins), item))
     return [item for _, item in sorted(found, key=lambda each: each[0])]
 
 
