@@ -65,7 +65,7 @@ def test_a_plot_is_told_as_a_short_table():
     x = np.linspace(0, 3, 301)
     told = plain_text(describe(Plot([Curve(x, x**2, "square"), VLine(2, "mark")], x="x", caption=""), ASCII))
     assert ["1.5", "2.25"] in [row.split() for row in told.splitlines()]
-    assert "mark: a line at x = 2." in told
+    assert "mark: a vertical line at 2." in told
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
@@ -88,3 +88,70 @@ def test_an_upright_dotted_curve_is_drawn_in_either_column(x):
 
 def test_the_legend_gives_the_height_of_a_line():
     assert rows(Curve([0, 1], [0, 1]), HLine(0.98, "promised"))[0].endswith("- promised (0.98)")
+
+
+def cells(*marks, columns=60, **settings):
+    """The rows of the canvas, in Unicode, from the top."""
+    drawn = plain_text(draw(Plot(marks, x="x", caption="", **settings), Paper(columns), 14)).splitlines()
+    return [row[1:] for row in drawn if row.startswith("│")]
+
+
+def told(*marks, **settings):
+    lines = describe(Plot(marks, x="x", y="y", caption="", **settings), Paper(200))
+    return [" ".join(row.split()) for row in plain_text(lines).splitlines()]
+
+
+@pytest.mark.parametrize("columns", range(60, 70))
+def test_no_bar_passes_a_line_at_its_edge(columns):
+    drawn = cells(Histogram([0.7, 0.9], bins=[0.5, 1]), VLine(1), columns=columns, x_range=(0.5, 1.1))
+    assert all(row.endswith("┆") for row in drawn)
+    assert any("⣿┆" in row for row in drawn)
+
+
+@pytest.mark.parametrize("height", np.linspace(0.013, 0.987, 15))
+def test_a_fine_line_is_in_the_row_of_a_point_at_its_height(height):
+    assert sum(map(bool, cells(Curve([0, 1], [height, height]), Points(0.5, height), y_range=(0, 1)))) == 1
+
+
+def test_a_line_and_a_curve_in_one_row_both_show_at_their_own_heights():
+    assert cells(HLine(0.965), Curve([0.5, 1], [1, 1]), x_range=(0, 1), y_range=(0, 1))[0][1::57] == "⡀⡒"
+
+
+def test_curves_that_coincide_both_show():
+    assert "⠒⠶⠒⠶" in "".join(cells(Curve([0, 1], [0, 0], "one"), Curve([0, 1], [0, 0], "other"), y_range=(0, 1)))
+
+
+def test_a_negligible_spike_has_no_height():
+    marks = Spikes([0], [1], "body"), Spikes([1], [1e-9], "tail")
+    assert cells(*marks)[-1].endswith("⠒")
+    assert next(row for row in rows(*marks) if row.strip().startswith("0+")).endswith(".")
+
+
+def test_a_line_shows_through_intervals():
+    assert "".join(cells(Intervals([0, 1], [3, 4]), VLine(2))).count("━┆━") == 2
+
+
+def test_an_interval_that_just_misses_a_line_stops_short_of_it():
+    marks = Intervals([0], [1], "holds", at=[0], vertical=True), Intervals([0.51], [1], "no", at=[1], vertical=True)
+    assert "╹" in cells(*marks, HLine(0.5), y_range=(0, 1))[5]
+
+
+def test_each_series_of_spikes_is_told_at_its_own_values():
+    assert told(Spikes([0, 2], [0.2, 0.5], "rest"), Spikes([1], [0.3], "seen"))[2:] == [
+        "0 0.2 none",
+        "1 none 0.3",
+        "2 0.5 none",
+    ]
+
+
+def test_a_narrow_histogram_is_not_missed_between_round_values():
+    assert any(row.endswith(" 0.5") for row in told(Histogram([137], bins=[136, 138]), x_range=(0, 400)))
+
+
+def test_a_cloud_of_points_is_told_with_its_trend():
+    x = np.arange(15)[::-1]
+    assert told(Points(x, 2 * x))[1].endswith("mean height 4, 14 and 24.")
+
+
+def test_in_ascii_a_line_just_under_a_tick_is_drawn_under_it():
+    assert any("1+___" in row for row in rows(HLine(0.965), y_range=(0, 1)))

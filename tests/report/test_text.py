@@ -100,3 +100,8 @@ def test_a_line_does_not_break_among_arguments():
 
 def test_a_p_value_too_small_to_hold_is_not_shown_as_zero():
     assert plain_text(report_lines(Report("", {"p_value": 0}), Paper())) == "p-value   < 1e-300"
+
+
+@pytest.mark.parametrize(("text", "spelt"), [("near 4½", "near 4 1/2"), ("(°C)", "(deg C)"), ("2 °C", "2 deg C")])
+def test_mixed_numbers_and_degrees_are_spelt_out(text, spelt):
+    assert Paper(ascii=True).spell(text) == spelt

@@ -16,13 +16,13 @@ _SYMBOLS = {
     **{"—": "--", "…": "...", "⋯": "...", "⋮": ":", "″": "''", "‴": "'''", "÷": "/", "∼": "~", "‖": "||", "§": "s."},
     **{"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~=", "≡": "==", "≪": "<<", "≫": ">>", "±": "+/-", "∓": "-/+"},
     **{"→": "->", "←": "<-", "↔": "<->", "⇒": "=>", "⇔": "<=>", "↦": "|->", "‹": "<", "›": ">", "⟨": "<", "⟩": ">"},
-    **{"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "⅛": "(1/8)", "°": " deg "},
+    **{"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "⅛": "(1/8)"},
     **{"✓": "+", "✗": "x", "●": "*", "○": "o", "◐": "@", "£": "GBP ", "∅": "{}", "⊥": "_|_"},
 }
 _WORDS = {
     **{"Σ": "sum", "∑": "sum", "Π": "prod", "∏": "prod", "∫": "integral", "∇": "grad", "∞": "inf"},
     **{"∈": "in", "∉": "not in", "∝": "propto", "∪": "U", "∩": "and", "⊂": "within", "↑": "up", "↓": "down"},
-    **{"λ": "lambda", "Λ": "Lambda", "ϕ": "phi", "ϵ": "epsilon", "µ": "mu"},
+    **{"λ": "lambda", "Λ": "Lambda", "ϕ": "phi", "ϵ": "epsilon", "µ": "mu", "°": "deg"},
 }
 _ACCENTS = {"\u0302": "_hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "_tilde", "\u0307": "_dot"}
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉᵏᵐᵖʳˢᵗˣʸʲᵛ]+")
@@ -30,6 +30,7 @@ _LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵪⱼ]+")
 _INDEX = re.compile("(?<![²³ⁿᵀ¹])(?<![₀-₎ₐ-ₜᵢ-ᵪⱼ])[₀-₉]+(?![₀-₎ₐ-ₜᵢ-ᵪⱼ])")
 _GREEK_SCRIPT = re.compile("(?<=[_^])[α-ω]{2,}")
 _ROOT = re.compile(r"√(?:(?=[({\[])|(\d+(?:\.\d+)?|[^\W\d][\w\u0300-\u036f]*))")
+_MIXED = re.compile("(?<=[0-9])[½⅓⅔¼¾⅛]")
 _EDGE = "\0"  # where a spelt-out word ends: a space if it would run into its neighbour, and otherwise nothing
 _RUN_TOGETHER = re.compile(f"(?<=[A-Za-z]){_EDGE}+(?=[A-Za-z])|(?<=[0-9]){_EDGE}+(?=[A-Za-z0-9])")
 
@@ -40,6 +41,7 @@ def to_ascii(text: str) -> str:
     if text.isascii():
         return text
     text = _ROOT.sub(lambda found: f"{_EDGE}sqrt" + (f"({found[1]})" if found[1] else ""), text)
+    text = _MIXED.sub(lambda found: " " + _SYMBOLS[found[0]].strip("()"), text)  # 4(1/2) would read as a product
     text = _GREEK_SCRIPT.sub(r"(\g<0>)", text)
     text = _INDEX.sub(lambda found: unicodedata.normalize("NFKC", found[0]) + _EDGE, text)  # p0, as it is typed
     text = _RAISED.sub(lambda found: _script("^", found[0]), text)

@@ -11,6 +11,7 @@ from tui_infer.report.numbers import number
 _FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
 _HUGE = 1e300
 _MOST_STRETCH = 1.4
+_WIDEST_GAP = 6  # rows between ticks
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,12 @@ class Axis:
         """The same axis, stretched as little as it takes for its ticks to fall on evenly spaced rows."""
         choices = []
         for step in () if self.log else _round_steps(self.high - self.low, rows):
-            for gap in range(2, max(rows // 2, 2) + 1):
+            for gap in range(2, min(max(rows // 2, 2), _WIDEST_GAP) + 1):
                 row = step / gap
                 first = math.floor(self.low / row + 1e-9)
-                if (first + rows - 1) * row >= self.high - 1e-9 * row:
+                spare = first + rows - 1 - math.ceil(self.high / row - 1e-9)
+                if spare >= 0:
+                    first -= min(spare // 2, first) if first >= 0 else spare // 2  # centred, but not across zero
                     choices.append(Axis(first * row, (first + rows - 1) * row, whole=self.whole, step=step))
         best = min(choices, key=lambda axis: axis.high - axis.low, default=self)
         return best if best.high - best.low < _MOST_STRETCH * (self.high - self.low) else self
