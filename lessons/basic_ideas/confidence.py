@@ -25,11 +25,11 @@ from tui_infer.course.kit import (
     Numbers,
     Option,
     Plot,
-    Points,
     Real,
     Report,
     Select,
     Shade,
+    Spikes,
     Trap,
     UserError,
     VLine,
@@ -56,7 +56,7 @@ def around(centre: float, half_width: float) -> tuple[float, float]:
 def gains() -> Plot:
     patients = np.arange(1, GAINS.size + 1)
     return Plot(
-        [Points(patients, GAINS), HLine(GAINS.mean(), "mean")],
+        [Spikes(patients, GAINS), HLine(GAINS.mean(), "mean")],
         x="patient",
         y="gain (hours)",
         caption=f"The gains are {', '.join(map(number, GAINS))}. Nobody slept less.",

@@ -157,8 +157,8 @@ def one_step(rng: Generator) -> Number:
 def iterate(gamma: float, steps: int) -> Report:
     points = gauss_newton(decay, WEIGHT, np.array([100, 85, gamma]), steps)
     alpha, beta, rate = (number(each, 3) for each in points[-1].parameters)
-    marks: list[Mark] = [Curve(DAYS, WEIGHT - points[-1].residuals), Points(DAYS, WEIGHT)]
-    caption = f"S: {'… → ' * (len(points) > 5)}{' → '.join(number(point.rss) for point in points[-5:])}"
+    marks: list[Mark] = [Curve(DAYS, WEIGHT - points[-1].residuals, "this fit"), Points(DAYS, WEIGHT, "weighings")]
+    caption = f"Sum of squares S: {'… → ' * (len(points) > 5)}{' → '.join(number(point.rss) for point in points[-5:])}"
     return Report(
         f"After {plural(len(points) - 1, 'step')}, α = {alpha}, β = {beta} and γ = {rate}.",
         plots=lambda: [Plot(marks, x="day", y="weight (kg)", caption=caption, y_range=(90, 200))],

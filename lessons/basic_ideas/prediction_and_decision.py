@@ -42,6 +42,7 @@ def waits() -> Plot:
     return Plot(
         [Histogram(WAITS, bins=np.arange(61.5, 99, 3)), *(VLine(x, "95% limits for μ") for x in (lower, upper))],
         x="wait (minutes)",
+        y="density",
         caption=f"The waits run from {WAITS.min():.0f} to {WAITS.max():.0f} minutes, with mean {WAITS.mean():.1f}.",
     )
 

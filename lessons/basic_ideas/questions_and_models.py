@@ -40,7 +40,7 @@ CUT_OFF = Normal().quantile(0.975)
 @figure("stopping")
 def stopping() -> Plot:
     caption = "Distances rise from about 6 feet at 4 mph to about 90 at 24, and fan out."
-    return Plot([Points(SPEED, DISTANCE)], x="speed (mph)", y="distance (feet)", caption=caption)
+    return Plot([Points(SPEED, DISTANCE)], x="speed (mph)", y="distance (feet)", y_range=(0, 120), caption=caption)
 
 
 @exercise("interest")
@@ -143,7 +143,7 @@ def search(treatments: int, seed: int) -> Report:
     caption = f"No treatment works, yet the one reported is on average {abs(reported).mean():.1f} from zero."
     return Report(
         f"In {percent(np.mean(abs(reported) > CUT_OFF), 2)} of 2,000 such studies, the one reported is significant.",
-        plots=lambda: [Plot(marks, x="standardised estimate", caption=caption)],
+        plots=lambda: [Plot(marks, x="standardised estimate", y="density", caption=caption)],
     )
 
 

@@ -61,7 +61,8 @@ def cars() -> Plot:
         [Points(table.numbers("speed"), table.numbers("dist"))],
         x="speed (mph)",
         y="distance (ft)",
-        caption="Stopping distance rises with speed, over speeds from 4 to 25 mph.",
+        y_range=(0, 120),
+        caption="Distances rise from about 6 feet at 4 mph to about 90 at 24 mph.",
     )
 
 

@@ -15,9 +15,9 @@ from tui_infer.course.kit import (
     Numbers,
     Option,
     Plot,
-    Points,
     Report,
     Select,
+    Spikes,
     Task,
     Trap,
     dataset,
@@ -34,7 +34,7 @@ ERRORS = {"normal": Normal(), "Cauchy": Cauchy()}
 def failures() -> Plot:
     hours = dataset("aircondit").numbers("hours")
     return Plot(
-        [Points(np.arange(1, hours.size + 1), hours)],
+        [Spikes(np.arange(1, hours.size + 1), hours)],
         x="rank",
         y="hours",
         caption=f"In order of size: {', '.join(map(number, hours))}.",

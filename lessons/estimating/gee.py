@@ -49,6 +49,7 @@ def wheeze() -> Plot:
         [Curve(ages, yes, "mother smokes"), Curve(ages, no, "does not")],
         x="age",
         y="wheezing (%)",
+        y_range=(10, 22),
         caption=f"Over all ages, {np.mean(yes):.1f}% of smokers' children wheeze, and {np.mean(no):.1f}% of others.",
     )
 

@@ -83,11 +83,13 @@ def weights(power: float, variance: str) -> Report:
     powers, a = np.linspace(-1.5, 1.5, 121), SERVICE**power
     curve, chosen = relative_variance(powers), relative_variance(np.array([power]))[0]
     marks: list[Mark] = [Curve(powers, curve), Points([power], [chosen], "your weights")]
-    caption = f"It is least at p = {number(round(powers[curve.argmin()], 2))}."
+    caption = (
+        f"The variance is least at p = {number(round(powers[curve.argmin()], 2))}. The scale makes it 1 at p = −1."
+    )
     return Report(
         f"The estimate is {1000 * (a @ INCIDENTS) / (a @ SERVICE):.2f} per 1000 months, with "
         f"{number(chosen / curve.min(), 3)} times the least variance.",
-        plots=lambda: [Plot(marks, x="power p", y="variance of the estimate", y_log=True, caption=caption)],
+        plots=lambda: [Plot(marks, x="power p", y="relative variance", y_log=True, caption=caption)],
     )
 
 

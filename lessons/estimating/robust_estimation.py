@@ -109,7 +109,7 @@ def paths(k: float) -> dict[str, Array]:
 def drag(value: float, k: float) -> Report:
     now, path = {name: float(each[0]) for name, each in with_outlier_at(np.array([value]), k).items()}, paths(k)
     marks: list[Mark] = [Curve(PLACES, path[name.lower()], name) for name in ("Huber", "mean", "median")]
-    marks.append(VLine(value))
+    marks.append(VLine(value, "now"))
     low, high = path["huber"].min(), path["huber"].max()
     caption = f"Huber's estimate stays between {low:.2f} and {high:.2f}. The mean never stops rising."
     return Report(
@@ -192,7 +192,11 @@ def contamination(share: float, k: float) -> Report:
     slope, square = (mixture @ np.array([clipped_moments(k), clipped_moments(k, 3)])).T
     mean, huber = mixture @ [1, 9], square / slope**2
     ahead = shares[:-1][(huber < mean)[:-1]]
-    marks: list[Mark] = [Curve(shares[:-1], huber[:-1], "Huber"), Curve(shares[:-1], mean[:-1], "mean"), VLine(share)]
+    marks: list[Mark] = [
+        Curve(shares[:-1], huber[:-1], "Huber"),
+        Curve(shares[:-1], mean[:-1], "mean"),
+        VLine(share, "this ε"),
+    ]
     caption = f"Huber's estimate is ahead from ε = {ahead[0]:.1f}%." if ahead.size else "The mean is ahead throughout."
     return Report(
         f"Here n × variance is {mean[-1]:.3f} for the mean and {huber[-1]:.3f} for Huber's estimate.",

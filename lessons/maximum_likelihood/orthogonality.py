@@ -52,7 +52,7 @@ GAMMA = {
         new=lambda shape, rate: (shape, shape / rate),
     ),
 }
-AXES = {"rate": np.linspace(0.0003, 0.02, 70), "mean": np.linspace(30, 340, 70)}
+AXES = {"rate": np.linspace(0.0003, 0.02, 45), "mean": np.linspace(30, 340, 45)}
 
 
 @cache
@@ -63,7 +63,7 @@ def gaps_fit(nuisance: str) -> tuple[Fit, tuple[float, float]]:
 
 @experiment("straighten", Select("nuisance", "the parameter beside the shape", options=tuple(GAMMA), default="rate"))
 def straighten(nuisance: str) -> Report:
-    (fit, limits), shape, other = gaps_fit(nuisance), np.linspace(0.15, 1.7, 70), AXES[nuisance]
+    (fit, limits), shape, other = gaps_fit(nuisance), np.linspace(0.15, 1.7, 45), AXES[nuisance]
     fall = fit.likelihood.log(**{"shape": shape, nuisance: other[:, None]}) - fit.loglik
     crest = fit.given(shape=shape).estimate[nuisance]
     marks: list[Mark] = [
@@ -71,7 +71,8 @@ def straighten(nuisance: str) -> Report:
         Curve(shape, crest, f"best {nuisance}"),
     ]
     correlation = round(float(fit.covariance[0, 1] / (fit.se["shape"] * fit.se[nuisance])), 2)
-    caption = f"Across the plot the best {nuisance} goes from {number(crest[0], 3)} to {number(crest[-1], 3)}."
+    left, right = number(crest[0], 3), number(crest[-1], 3)
+    caption = f"The crest {'is level' if left == right else 'climbs'}: the best {nuisance} goes from {left} to {right}."
     return Report(
         f"Correlation {number(correlation)}; the 95% profile interval for α is {interval(*limits, 3)}.",
         plots=lambda: [Plot(marks, x="shape α", y=nuisance, caption=caption)],

@@ -99,7 +99,11 @@ def slice_and_profile(interest: str, held: float) -> Report:
     other, psi = "rate" if interest == "shape" else "shape", AXES[interest]
     (best, limits), value = profile(interest), held * float(FIT.estimate[other])
     cut = FIT.likelihood.log(**{interest: psi, other: np.asarray(value)}) - FIT.loglik
-    marks: list[Mark] = [Curve(psi, best.loglik - FIT.loglik, "profile"), Curve(psi, cut, "slice"), HLine(-CUT / 2)]
+    marks: list[Mark] = [
+        Curve(psi, best.loglik - FIT.loglik, "profile"),
+        Curve(psi, cut, "slice"),
+        HLine(-CUT / 2, "cut-off"),
+    ]
     touch = value * HOURS.mean() if interest == "shape" else np.exp(digamma(value) - np.log(HOURS).mean())
     caption = f"The slice at {other} {number(value, 3)} touches the profile at {interest} {number(touch, 2)}."
     ends = [" to ".join(number(end, 3) for end in each) for each in (limits, slice_limits(interest, other))]

@@ -49,8 +49,8 @@ def three_measures() -> Plot:
     fall, slope = float(proportion.log_relative_likelihood(7, 12, 0.3)), 7 / 0.3 - 5 / 0.7
     marks: list[Mark] = [
         Curve(theta, proportion.log_relative_likelihood(7, 12, theta)),
-        Curve([0.3, 7 / 12], [fall, fall], "distance"),
         Curve(near, fall + slope * (near - 0.3), "slope"),
+        Intervals([0.3], [7 / 12], "distance", at=[fall]),
         Intervals([fall], [0], "height", at=[7 / 12], vertical=True),
     ]
     caption = f"From θ₀ = 0.3 the peak is {number(7 / 12 - 0.3, 3)} away and {number(-fall, 3)} higher. "
@@ -205,7 +205,7 @@ def three_curves(y: int, n: int, null: float, scale: str, caption: str) -> Plot:
         Curve(phi, proportion.log_relative_likelihood(y, n, theta), "likelihood"),
         Curve(phi, -(((phi - centre) / se) ** 2) / 2, "Wald"),
         Curve(phi, -((y - n * theta) ** 2) / (2 * n * theta * (1 - theta)), "score"),
-        HLine(-CUT / 2),
+        HLine(-CUT / 2, "−1.92"),
         VLine(float(ends[0]), "θ₀"),
     ]
     axis = "θ" if scale == "natural" else f"{scale} θ"
@@ -262,7 +262,7 @@ def coverage(n: int, theta: float, method: str) -> Report:
     marks: list[Mark] = [
         Curve(grid[:-1], covers[method][:-1], method),
         HLine(0.95, "95%"),
-        Points(theta, covers[method][-1]),
+        Points(theta, covers[method][-1], "this θ"),
     ]
     caption = f"Averaged over θ: {average}."
     return Report(

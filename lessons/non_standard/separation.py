@@ -39,7 +39,7 @@ from tui_infer.course.kit import (
     percent,
 )
 
-COEFFICIENTS = np.linspace(-1, 10, 34)
+COEFFICIENTS = np.append(np.arange(-1, 3, 0.5), np.arange(3, 11))  # each costs a refit, so fewer where it is straight
 
 
 @experiment(
@@ -116,23 +116,29 @@ def chance(rng: Generator) -> Number:
 
 
 @cache
-def endometrial(method: str) -> tuple[Fit, Array]:
-    """The fit, and the profile log likelihood for NV relative to its top."""
+def endometrial() -> dict[str, tuple[Fit, Array]]:
+    """Each method's fit, and its profile log likelihood for NV relative to its top."""
     data = dataset("endometrial")
     z = np.column_stack([np.ones(79), *map(data.numbers, ("NV", "PI", "EH"))])
-    fit = (fit_firth if method == "firth" else fit_glm)(linear_model(z, data.numbers("HG"), BINOMIAL))
-    return fit, -profile_deviance(fit, 1, COEFFICIENTS) / 2
+    model = linear_model(z, data.numbers("HG"), BINOMIAL)
+    fits = {"ml": fit_glm(model), "firth": fit_firth(model)}
+    return {method: (fit, -profile_deviance(fit, 1, COEFFICIENTS) / 2) for method, fit in fits.items()}
 
 
 @experiment("profile", Select("method", "maximum likelihood, or Firth's", options=("ml", "firth"), default="ml"), LEVEL)
 def profile(method: str, level: float) -> Report:
-    fit, curve = endometrial(method)
+    fit, curve = endometrial()[method]
     lower, upper = profile_limits(fit, level)[1]
     marks: list[Mark] = [Curve(COEFFICIENTS, curve), HLine(-cut_off(level) / 2, "cut-off")]
-    caption = "The penalty bends the curve down again." if method == "firth" else "The curve never turns down."
+    far = f"at ψ = 10 it is {number(-curve[-1], 2)} below its top."
+    caption = (
+        f"The penalty bends the curve down again: {far}" if method == "firth" else f"The curve never turns down: {far}"
+    )
     return Report(
         f"The estimate is {number(fit.estimate[1], 3)}, with {percent(level)} interval {interval(lower, upper, 3)}.",
-        plots=lambda: [Plot(marks, x="ψ, the coefficient of NV", y="profile log likelihood", caption=caption)],
+        plots=lambda: [
+            Plot(marks, x="ψ, the coefficient of NV", y="profile log likelihood", y_range=(-6, 0), caption=caption)
+        ],
     )
 
 

@@ -120,8 +120,12 @@ def covered(y: Array, mean: float) -> Array:
 
 
 def coverage_plot(shares: Array, ratio: float) -> list[Plot]:
-    marks: list[Mark] = [Curve(SIZES, 100 * shares[0], "model"), Curve(SIZES, 100 * shares[1], "sandwich"), HLine(95)]
-    caption = f"At n = 5 they cover {percent(shares[0, 1], 2)} and {percent(shares[1, 1], 2)}. The line is at 95%."
+    marks: list[Mark] = [
+        Curve(SIZES, 100 * shares[0], "model"),
+        Curve(SIZES, 100 * shares[1], "sandwich"),
+        HLine(95, "95%"),
+    ]
+    caption = f"At n = 5 they cover {percent(shares[0, 1], 2)} and {percent(shares[1, 1], 2)}, where 95% is promised."
     return [Plot(marks, x="n", y="coverage (%)", caption=caption, x_log=True, y_range=(60 if ratio <= 3 else 40, 100))]
 
 

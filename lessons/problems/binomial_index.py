@@ -248,20 +248,20 @@ def when_infinite() -> Prose:
 
 
 @experiment("surfaces", Whole("run", "which of the ten samples", default=1, low=1, high=10), SIZE, INDEX, THETA, SEED)
-def surfaces(run: int, n: int, index: int, theta: float, seed: int) -> Report:
+def surfaces(run: int, n: int, index: int, theta: float, seed: int) -> Iterator[Report]:
     samples = default_rng(seed).binomial(index, theta, (10, n))
+    plots = [surface(samples[run - 1], index, theta)]
+    yield Report("Fitting all ten.", plots=plots.copy, progress=0.1)
     fits = [fit_index(y) for y in samples]
     estimates, closed = " ".join(number(fit.index) for fit in fits), sum(fit.upper < inf for fit in fits)
-    return Report(
-        f"{closed} of the ten close. The MLEs: {estimates}", plots=lambda: [surface(samples[run - 1], index, theta)]
-    )
+    yield Report(f"{closed} of the ten close. The MLEs: {estimates}", plots=plots.copy)
 
 
 def surface(y: Array, index: int, theta: float) -> Plot:
     """Drawn against ν and the mean νθ, where the ridge is wide enough to see."""
     fit, least, reach = fit_index(y), max(y.max(), 1), 3.2 * np.sqrt(max(y.mean(), 1) / y.size)
-    nu = np.geomspace(least, min(2 * fit.upper, FAR), 60)
-    mean = np.linspace(max(y.mean() - reach, 0.01), y.mean() + reach, 41)
+    nu = np.geomspace(least, min(2 * fit.upper, FAR), 40)
+    mean = np.linspace(max(y.mean() - reach, 0.01), y.mean() + reach, 31)
     fall = log_likelihood(y, nu, np.minimum(mean[:, None] / nu, 1 - 1e-9)) - fit.loglik
     marks: list[Mark] = [
         Contours(nu, mean, fall, [-cut_off(0.95) / 2, -0.5], "1.92 and 0.5 below the top"),
@@ -293,7 +293,7 @@ def share_infinite(n: int, index: int, seed: int) -> Iterator[Report]:
 @experiment("limits", SIZE, INDEX, THETA, SEED)
 def limits(n: int, index: int, theta: float, seed: int) -> Iterator[Report]:
     ends, reps = np.empty((0, 2)), 400
-    for batch in default_rng(seed).binomial(index, theta, (reps // 10, 10, n)):
+    for batch in default_rng(seed).binomial(index, theta, (reps // 5, 5, n)):
         ends = np.vstack([ends, [(fit.lower, fit.upper) for fit in map(fit_index, batch)]])
         (lower, upper), at = ends[:60].T, np.arange(1, len(ends[:60]) + 1)
         hit = (lower <= index) & (index <= upper)
@@ -303,9 +303,8 @@ def limits(n: int, index: int, theta: float, seed: int) -> Iterator[Report]:
             HLine(index, "true ν"),
         ]
         caption = f"Of {len(ends)} intervals, {np.mean(ends[:, 1] == inf):.0%} have no upper limit."
-        plot = Plot(
-            marks, x="sample", y="ν", y_log=True, x_range=(0, 61), y_range=(index / 5, index * 5), caption=caption
-        )
+        window = max(index / 5, min(lower.min(), index) / 1.1), min(index * 5, max(upper.max(), index) * 1.1)
+        plot = Plot(marks, x="sample", y="ν", y_log=True, x_range=(0, 61), y_range=window, caption=caption)
         low, high = np.mean(ends[:, 1] < index), np.mean(ends[:, 0] > index)
         summary = f"{1 - low - high:.1%} cover; {low:.1%} lie wholly below ν and {high:.1%} wholly above."
         yield Report(summary, plots=partial(list, [plot]), progress=len(ends) / reps)

@@ -89,7 +89,7 @@ def credible_coverage(mu: float, v: float, n: int) -> Report:
     caption = f"Coverage is {centre:.1%} at the prior mean, and {edge:.1%} at μ = ±6."
     return Report(
         f"At μ = {number(mu)} the 95% credible interval covers {here:.1%} of the time.",
-        plots=lambda: [Plot(marks, x="true μ", y="coverage", y_range=(0, 1), caption=caption)],
+        plots=lambda: [Plot(marks, x="true μ", y="coverage", y_range=(0.8 if edge > 0.8 else 0, 1), caption=caption)],
     )
 
 

@@ -209,7 +209,9 @@ def plug_in(k: int, tau: float, seed: int) -> Report:
     caption = f"Coverage goes from {curve[0]:.0%} with {SIZES[0]} units to {curve[-1]:.0%} with {SIZES[-1]}."
     return Report(
         f"The intervals cover {covered:.0%} of effects. τ̂ = 0 in {collapsed:.0%} of {STUDIES:,} studies.",
-        plots=lambda: [Plot(marks, x="units, k", y="coverage", y_range=(0, 1), caption=caption)],
+        plots=lambda: [
+            Plot(marks, x="units, k", y="coverage", y_range=(min(0.5, covered, *curve), 1), caption=caption)
+        ],
     )
 
 
