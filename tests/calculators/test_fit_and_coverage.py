@@ -221,6 +221,7 @@ def test_values_rounded_to_the_end_of_the_support_are_owned_up_to():
         ({"family": "uniform", "truth": "lower=2, upper=1"}, "truth", "below"),
         ({"family": "bernoulli", "truth": "p=0"}, "truth", "every sample"),
         ({"family": "normal", "truth": "mean=0, sd=1", "n": 1}, "n", "at least 2"),
+        ({"family": "cauchy", "truth": "location=0, scale=1", "n": 2}, "n", "at least 3"),
         ({"family": "poisson", "truth": "mean=1", "n": 10**6}, "reps", "at most 1,000"),
     ],
 )
@@ -228,3 +229,10 @@ def test_coverage_refuses(fields, field, words):
     with pytest.raises(UserError, match=words) as caught:
         calculate("coverage", **{"n": 5} | fields)
     assert caught.value.field == field
+
+
+def test_too_few_values_for_the_parameters_are_refused():
+    with pytest.raises(UserError, match="at least 2 values"):
+        calculate("fit", family="gamma", y="2")
+    with pytest.raises(UserError, match="ridge"):
+        calculate("fit", logpdf="-log(s) - log(1 + ((y - m)/s)^2)", start="m=1, s=2", y="1 3")

@@ -206,3 +206,26 @@ def test_bad_input_is_refused_plainly(name, fields, field, words):
     with pytest.raises(UserError, match=words) as refusal:
         calculate(name, **{"data": SMALL, "formula": "y ~ x", **fields})
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(("name", "fields"), [("glm", {}), ("gee", {"cluster": "id", "correlation": "exchangeable"})])
+def test_a_gaussian_response_keeps_its_digits_far_from_zero(name, fields):
+    x = np.arange(30)
+    y = np.round(64 * (x / 3 + np.sin(7 * x))) / 64
+    near, far = (
+        calculate(name, data={"x": x, "y": y + origin, "id": x // 3}, formula="y ~ x", **fields) for origin in (0, 1e12)
+    )
+    assert far.values == pytest.approx(near.values, rel=1e-9)
+    assert far.tables["coefficients"]["x"] == pytest.approx(near.tables["coefficients"]["x"], rel=1e-9)
+    for figure in ("estimate", "lower", "upper"):
+        assert column(far, figure)[0] - 1e12 == pytest.approx(column(near, figure)[0], abs=1e-3)
+
+
+def test_a_line_far_from_zero_is_still_seen_to_be_exact():
+    assert calculate("glm", data={"x": range(9), "y": 1e9 + np.arange(9) / 10}, formula="y ~ x").values["pearson"] == 0
+
+
+def test_dates_as_times_are_refused_with_the_cure():
+    data = SMALL | {"day": [f"2020-01-0{day}" for day in range(1, 7)]}
+    with pytest.raises(UserError, match=r"time: '2020-01-01'.*days since"):
+        calculate("gee", data=data, formula="y ~ x", cluster="id", correlation="ar1", time="day")

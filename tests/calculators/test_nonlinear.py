@@ -60,9 +60,10 @@ def test_columns_may_have_the_names_of_functions_and_rows_may_be_missing():
         (X - X**2 / 200 + np.sin(7 * X) / 2, "y ~ a*x/(b + x)", "infinite-limit"),
         (X / 100 + (-1) ** X, "y ~ a + sqrt(b)*x", "undefined-limit"),
         (2 * X / (3 + X), "y ~ a*x/(b + x)", "boundary"),
+        (X + X**2 / 10, "y ~ a*x/(b + x)", "opposite-sign"),
     ],
 )
-def test_a_limit_that_does_not_exist_is_explained(y, formula, code):
+def test_a_doubtful_result_is_explained(y, formula, code):
     assert [warning["code"] for warning in nonlinear({"x": X, "y": y}, formula, "a=1, b=1").warnings] == [code]
 
 

@@ -117,7 +117,7 @@ def test_no_scatter_means_no_tests(y, code):
 
 def test_powers_that_have_lost_their_figures_are_pointed_out():
     data = {"t": 1.7e12 + 3e5 * np.arange(8.0), "y": [1, 3, 2, 5, 4, 9, 12, 20]}
-    assert codes(regression(data, "y ~ I(t^2) + t")) == ["ill-conditioned"]
+    assert codes(regression(data, "y ~ I((t + 1)^2) + t")) == ["ill-conditioned"]
     assert not regression(data, "y ~ t + I((t - 1.7e12)^2)").warnings
 
 
@@ -146,3 +146,25 @@ def test_every_kind_of_model_is_plotted(formula):
 def test_bad_input_is_refused(data, formula, fields, message):
     with pytest.raises(UserError, match=message):
         regression(data, formula, **fields)
+
+
+@pytest.mark.parametrize("calculator", ["regression", "glm"])
+@pytest.mark.parametrize(
+    "terms", ["I(t^2) + t", "I(t^3) + t + I(t^2)", "g*I(t^2) + g*t", "I(t^2) + I(t^4) + I(t^3) + t"]
+)
+def test_powers_of_a_timestamp_may_come_in_any_order(calculator, terms):
+    u = np.arange(30.0)
+    data = {"t": 1.7e9 + u, "g": list("abc") * 10, "y": u**2 / 50 + np.sin(7 * u)}
+    near_zero = calculate(calculator, data=data | {"t": u}, formula=f"y ~ {terms}")
+    report = calculate(calculator, data=data, formula=f"y ~ {terms}")
+    highest = f"I(t ** {max(filter(str.isdigit, terms))})"
+    assert report.values == pytest.approx(near_zero.values)
+    for table in ("coefficients", "terms"):
+        assert list(report.tables[table]) == list(near_zero.tables[table])
+    assert report.tables["coefficients"][highest] == pytest.approx(near_zero.tables["coefficients"][highest])
+
+
+@pytest.mark.parametrize("years", [[2019, 2020] * 3, [2019, 2020, 2020] * 2])
+def test_of_powers_that_are_truly_aliased_the_later_is_left_out(years):
+    report = regression({"t": years, "y": COLLINEAR["y"]}, "y ~ I(t^2) + t")
+    assert list(report.tables["coefficients"]) == ["Intercept", "I(t ** 2)"]

@@ -140,7 +140,7 @@ def read_study(
         _refuse(design, totals < 0, f"but the {link.name} link gives positive means. Model I(-{design.response_name}).")
     if not family.free_dispersion:
         _refuse(design, totals % 1 != 0, f"which is not a whole number. Give counts, or use quasi{family.name}.")
-    model = linear_model(design.matrix, totals, family, link, sizes)
+    model = linear_model(design.matrix, totals, family, link, sizes).about_origin()
     check_size(design, len(model.basis.kept), spare=family.free_dispersion)
     return Study(design, model, sizes, given.field if given else "", int(empty.sum()))
 

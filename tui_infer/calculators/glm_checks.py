@@ -60,7 +60,9 @@ def plots(study: Study, fit: Fit, limits: Array, level: float) -> list[Plot]:
     with np.errstate(all="ignore"):
         residuals = np.zeros(len(fit.fitted))
         sizes = np.abs(pearson_residuals(fit.support.model.rows(fit.support.z)))
-        residuals[fit.support.overlap] = np.copysign(sizes, (fit.model.y - fit.fitted)[fit.support.overlap])
+        residuals[fit.support.overlap] = np.copysign(
+            sizes, (fit.model.y + fit.model.origin - fit.fitted)[fit.support.overlap]
+        )
         profile = _profile_plots(study, fit, limits, level)
         shown = [mean_plot(study, fit, fit.support.z)]
         shown = profile + shown if fit.separated.any() else shown + profile
@@ -75,9 +77,9 @@ def mean_plot(study: Study, fit: Fit, z: Array) -> Plot:
     """The data with the means at z, in the fit's basis: as curves if the estimates are finite and predictors few."""
 
     def mean_at(rows: Array) -> Array:
-        return study.model.link.mean(fit.model.basis.positions(rows[:, list(fit.kept)]) @ z)
+        return study.model.link.mean(fit.model.basis.positions(rows[:, list(fit.kept)]) @ z) + study.model.origin
 
-    name, y = study.design.response_name, study.model.y
+    name, y = study.design.response_name, study.model.y + study.model.origin
     name += {"trials": " per trial", "exposure": " per exposure", "": ""}[study.sized_by]
     if _ungrouped(study) and (fit.separated.any() or len(study.design.predictors) != 1):
         return _calibration_plot(fit.fitted if fit.separated.any() else mean_at(study.design.matrix), y, name)

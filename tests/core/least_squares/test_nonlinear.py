@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize_scalar
+from scipy.optimize import least_squares, minimize_scalar
 
 from tui_infer.core.least_squares.nonlinear import fit_nonlinear, gauss_newton
 from tui_infer.errors import UserError
@@ -91,6 +91,7 @@ def test_limits_follow_a_change_of_parameter_over_many_powers_of_ten():
         ("a*(1 - exp(-k*x))", {"a": 200, "k": 0.5}, [1, 1], X),
         ("a + b*exp(-k*x)", {"a": 1, "b": 3, "k": 4e-7}, [1, 1, 1], X * 1e6),
         ("a + b*exp(-k*x)", {"a": 1, "b": 3, "k": -0.4}, [0, 0, 1], X),
+        ("a*exp(-b*exp(-k*x))", {"a": 5e-9, "b": 3, "k": 4e-10}, [1, 1, 1], X * 1e9),
         ("a*exp(b/(x + c))", {"a": 0.005, "b": 6000, "c": 350}, [2, 4e5, 2.5e4], 50 + X * 10),
         ("a + b*exp(-j*x) + c*exp(-k*x)", {"a": 1, "b": 2, "c": -1.5, "j": 0.4, "k": 0.9}, [50, 99, -99, 30, 60], X),
         ("a*exp(-((x - m)/s)^2)", {"a": 1, "m": 3, "s": 1}, [1, 9, 3], X),
@@ -107,7 +108,7 @@ def test_the_truth_is_found_from_far_away(text, truth, start, x):
     ("text", "y", "message"),
     [
         ("a*b*x + c", X + np.sin(X), "'a' and 'b' cannot be told apart"),
-        ("a*x/(b + x) + c", X, "did not converge"),
+        ("a*x/(b + x) + c", X, "no finite minimum.*'a' and 'b'"),
         ("a + b*x + c*(x - x)", np.sin(X), "does not depend on 'c'"),
         ("a + b*log(-x*c^2)", X, "undefined or too large in row 1"),
     ],
@@ -124,3 +125,44 @@ def test_each_gauss_newton_step_regresses_the_residuals_on_the_derivatives():
     for before, after in pairwise(points):
         mean, *slopes = curve(before.parameters)
         assert after.parameters - before.parameters == pytest.approx(np.linalg.lstsq(np.array(slopes).T, y - mean)[0])
+
+
+def scatter_without_a_bend(sd):
+    powers = np.vander(X, 3)
+    return sd * (np.sin(7 * X) - powers @ np.linalg.lstsq(powers, np.sin(7 * X))[0])
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+@pytest.mark.parametrize(
+    ("text", "y"),
+    [
+        ("a*x/(b + x)", 2 * X + scatter_without_a_bend(0.3)),
+        ("a*x/(b + x)", 2 * X + scatter_without_a_bend(0.01)),
+        ("a + b*exp(c*x)", 1 + 2 * X + scatter_without_a_bend(0.3)),
+        ("a + b*exp(c*x)", 1 + 2 * X),
+        ("a*(1 - exp(-b*x))", 2 * X),
+        ("a/(1 + exp((b - x)/c))", np.exp(X / 3)),
+    ],
+)
+def test_an_optimum_at_infinity_is_not_a_number(text, y, unit):
+    names = [name for name in "abc" if name in text]
+    with pytest.raises(UserError, match="no finite minimum"):
+        fit_nonlinear(curve_of(text, names), y * unit, dict.fromkeys(names, 1.0), 2.2)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 3])
+def test_cancellation_in_the_formula_does_not_pass_for_a_better_fit(seed):
+    truth = {"a": 1, "b": 6, "c": 3, "d": 1.5}
+    sound, y = noisy("a/(1 + exp((x - c)/d)) + b/(1 + exp((c - x)/d))", truth, 0.4, seed=seed)
+    fit = fit_nonlinear(curve_of("a + (b - a)/(1 + exp((c - x)/d))", truth), y, truth, 2.3)
+    expected = least_squares(lambda p: sound(p)[0] - y, list(truth.values()), xtol=1e-14, ftol=1e-14, gtol=1e-14)
+    assert fit.estimate == pytest.approx(expected.x, rel=1e-4)
+
+
+def test_a_limit_carries_on_past_an_overflow_at_zero():
+    curve, y = noisy("a*exp(-b*exp(-c*x))", {"a": 6, "b": 3, "c": 0.2}, 0.35, seed=1)
+    fit = fit_nonlinear(curve, y, {"a": 6, "b": 3, "c": 0.2}, 2.3)
+    c = fit.lower[2]
+    held = least_squares(lambda p: np.exp(p[0] + p[1] * np.expm1(-c * X) / c) - y, [0, 0])
+    assert c < 0
+    assert 2 * held.cost == pytest.approx(fit.rss + (2.3 * fit.sigma) ** 2, rel=1e-5)

@@ -61,6 +61,9 @@ def coverage(
     check_scale(model, name, scale)
     if n < len(model.names):
         raise UserError(f"give at least {len(model.names)}, one for each parameter to be estimated; found {n}.", "n")
+    if family == "cauchy" and n == len(model.names) == 2:
+        message = "the Cauchy likelihood of 2 values is level along a semicircle, so there is no single estimate."
+        raise UserError(f"{message} Give at least 3, or fix a parameter.", "n")
     if n * reps > _MOST_VALUES:
         raise UserError(f"{reps:,} is too many samples of this size: give at most {_MOST_VALUES // n:,}.", "reps")
     tally = _Tally(cut_off(level))

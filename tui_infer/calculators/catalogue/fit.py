@@ -84,6 +84,9 @@ def fit(
     level: float,
 ) -> Iterator[Report]:
     model, null = read_model(y, family, logpdf, start, fix), null or {}
+    if len(y) < len(model.names):
+        wanted = f"Give at least {len(model.names)} values, or fix a parameter."
+        raise UserError(f"{plural(len(y), 'value')} cannot determine {len(model.names)} parameters. {wanted}", "y")
     check_values(model, null, "null")
     if family:
         check_family_values(family, {**(fix or {}), **null}, "null")

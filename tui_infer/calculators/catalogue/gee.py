@@ -6,6 +6,7 @@ from tui_infer.calculators.generalised import EXACT_FIT, MODEL_FIELDS, Study, re
 from tui_infer.calculators.glm_checks import mean_plot
 from tui_infer.calculators.sizes import Sizes
 from tui_infer.calculators.wald import wald_limits, wald_table
+from tui_infer.core.arrays import Array
 from tui_infer.core.estimating.correlation import Autoregressive, Exchangeable
 from tui_infer.core.estimating.gee import CORRELATIONS, Gee, fit_gee
 from tui_infer.errors import UserError, quoted
@@ -68,8 +69,15 @@ def gee(
     codes = data.factor(cluster).codes[study.design.kept]
     if codes.min() == codes.max():
         raise UserError(f"{quoted(cluster)} has one value in the rows used. Give at least 2 clusters.", "cluster")
-    fit = fit_gee(study.model, codes, correlation, data.numbers(time)[study.design.kept] if time else None)
+    fit = fit_gee(study.model, codes, correlation, _times(data, time)[study.design.kept] if time else None)
     return _report(study, fit, correlation, level)
+
+
+def _times(data: DataTable, column: str) -> Array:
+    try:
+        return data.numbers(column)
+    except UserError as error:
+        raise UserError(f"{error.message} For dates, give the days since the first.", "time") from None
 
 
 def _report(study: Study, fit: Gee, asked: str, level: float) -> Report:

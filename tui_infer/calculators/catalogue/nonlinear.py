@@ -46,7 +46,7 @@ _MOST_PARAMETERS = 50
     The fit uses exact derivatives and Levenberg–Marquardt steps, and solves directly for any parameters that enter
     linearly. It finds a minimum downhill from the start, so a curve with several, such as a wave of unknown period,
     needs a start near the right one. A fit that does not converge, or whose parameters cannot be told apart, is
-    refused.
+    refused. So is one with no finite minimum, as when a saturating curve is fitted to a straight line.
 
     Standard errors come from s²(JᵀJ)⁻¹. Each limit is where the residual sum of squares, with the other parameters
     refitted, first rises by t²s² on the way out from the estimate. It is infinite if the sum levels off before that,
@@ -80,7 +80,7 @@ def nonlinear(data: DataTable, formula: str, start: dict[str, float], level: flo
         _summary(design, fit, level),
         values={"n": rows, "sigma": fit.sigma, "df": fit.df, "rss": fit.rss},
         tables={"coefficients": table},
-        warnings=[*_cautions(list(start), fit), *design_warnings(design, ())],
+        warnings=[*_cautions(start, fit), *design_warnings(design, ())],
         labels={
             **coefficient_labels(level, "profile-t"),
             **{"coefficients": "parameter", "n": "rows used", "sigma": "residual sd s"},
@@ -119,8 +119,8 @@ def _summary(design: Design, fit: NonlinearFit, level: float) -> str:
     )
 
 
-def _cautions(names: list[str], fit: NonlinearFit) -> list[Notice]:
-    limits = dict(zip(names, np.column_stack([fit.lower, fit.upper]), strict=True))
+def _cautions(start: Mapping[str, float], fit: NonlinearFit) -> list[Notice]:
+    limits = dict(zip(start, np.column_stack([fit.lower, fit.upper]), strict=True))
     messages = {}
     if infinite := [name for name, ends in limits.items() if np.isinf(ends).any()]:
         messages["infinite-limit"] = (
@@ -131,6 +131,11 @@ def _cautions(names: list[str], fit: NonlinearFit) -> list[Notice]:
         messages["undefined-limit"] = (
             f"A limit is undefined for {listed(undefined)}: the curve can no longer be worked out before the fit "
             "worsens to the cut-off. The data do not rule out the edge of its range."
+        )
+    if len(start) > 1 and (np.sign(fit.estimate) * np.sign(list(start.values())) < 0).all():
+        messages["opposite-sign"] = (
+            "Every estimate has the opposite sign to its start. If those signs were meant, the data may bend the wrong "
+            "way for this curve, which then has no finite best fit among them."
         )
     if not fit.rss:
         messages["boundary"] = "σ is estimated as 0, on its boundary, so the intervals have no width."

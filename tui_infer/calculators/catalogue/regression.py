@@ -54,7 +54,7 @@ _MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are 
     significantly from zero; otherwise it is two rays or the whole line.
 
     A column that is a combination of earlier ones, to 15 significant figures, is named and left out. Units and origin
-    do not matter, even for powers of a timestamp, so long as each power comes after the lower ones: `t + I(t^2)`.
+    do not matter, even for powers of a timestamp, so long as the lower powers are there too: `t + I(t^2)`.
     """,
 )
 def regression(
@@ -153,7 +153,7 @@ def _cautions(fit: LinearFit) -> list[Notice]:
     if fit.cancellation > _MOST_CANCELLATION:
         messages["ill-conditioned"] = (
             "The columns differ only in their last few figures, so any rounding in them will show in the estimates. "
-            "Put lower powers before higher ones, or subtract a typical value first, as in I((x - 2000)^2)."
+            "Subtract a typical value first, as in I((x - 2000)^2)."
         )
     return [Notice(code=code, message=message) for code, message in messages.items()]
 

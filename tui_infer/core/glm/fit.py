@@ -1,5 +1,6 @@
 """The maximum likelihood fit of a generalised linear model, wherever it lies: inside, on a boundary or at infinity."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -83,7 +84,7 @@ class Fit:
 def fit_glm(model: Model) -> Fit:
     """Fit by maximum likelihood, from no starting values."""
     if model.family.free_dispersion:
-        check_size(model.y, _LARGEST)
+        check_size(model.y + model.origin, _LARGEST)
     with np.errstate(all="ignore"):
         support = supremum(without_aliases(model))
         return describe(model, support, support.model.at)
@@ -130,7 +131,8 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     model, part, z = without_aliases(given), support.model, support.z
     rows, df = part.rows(z), len(model.y) - model.matrix.shape[1]
     pearson = float((pearson_residuals(rows) ** 2).sum())
-    if model.family.free_dispersion and pearson <= _ROUNDING**2 * (rows.expected @ (part.basis.q @ z) ** 2):
+    rounding = _ROUNDING * np.abs(part.basis.q @ z) + math.ulp(model.origin) / 2
+    if model.family.free_dispersion and pearson <= rows.expected @ rounding**2:
         pearson, rows = 0.0, rows._replace(score=0 * rows.score)
     dispersion = (pearson / df if df else np.nan) if model.family.free_dispersion else 1.0
     boundary, ridge = _against_walls(part, z, rows)
@@ -144,7 +146,7 @@ def describe(given: Model, support: Support, objective: Objective | None) -> Fit
     fitted = model.y.copy()
     fitted[support.overlap] = np.clip(part.link.mean(part.basis.q @ z), *part.family.means)
     kept, aliased = given.basis.kept, given.basis.aliased
-    figures = estimate, se, sandwich_se, fitted, pearson, dispersion, df, boundary, ridge
+    figures = estimate, se, sandwich_se, fitted + model.origin, pearson, dispersion, df, boundary, ridge
     return Fit(model, kept, aliased, support, *figures, objective, held_overlap)
 
 
@@ -165,6 +167,7 @@ def coefficients(model: Model, z: Array, *covariances: Array) -> Array:
     to_coefficients, table = model.basis.to_coefficients, np.full((1 + len(covariances), model.matrix.shape[1]), np.nan)
     errors = [standard_errors(to_coefficients, covariance) for covariance in covariances]
     table[:, list(model.basis.kept)] = [in_coefficients(to_coefficients, z), *errors]
+    table[0, :1] += model.origin
     return np.where(separation.determined(model), table, np.nan) if model.basis.aliased else table
 
 

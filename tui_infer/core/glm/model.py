@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array, Mask
-from tui_infer.core.glm.families import Family, Rows
-from tui_infer.core.glm.links import Link
+from tui_infer.core.glm.families import GAUSSIAN, Family, Rows
+from tui_infer.core.glm.links import IDENTITY, Link
 from tui_infer.core.glm.walls import Walls
 from tui_infer.core.least_squares.basis import Basis, orthogonalise
 
 _CACHED = 25_000  # cells of the basis that are worked on at once
+_FAR = 100  # times its range from zero
 
 
 class Local(NamedTuple):
@@ -38,6 +39,7 @@ class Model:
     weights: Array
     family: Family
     link: Link
+    origin: float = 0.0  # taken from `y`, and so owed to the intercept
 
     @cached_property
     def basis(self) -> Basis:
@@ -50,6 +52,13 @@ class Model:
         if np.isinf(low) and np.isinf(high):
             return None
         return Walls.around(self.basis.q, low, high, self.link.predictor(self.y))
+
+    def about_origin(self) -> Model:
+        """With a response that is far from zero measured from its first value, where the intercept can take that up."""
+        movable = self.family is GAUSSIAN and self.link is IDENTITY and (self.matrix[:, :1] == 1).all()
+        if not (movable and self.matrix.size and abs(self.y[0]) > _FAR * np.ptp(self.y)):
+            return self
+        return replace(self, y=self.y - self.y[0], origin=float(self.y[0]))
 
     def only(self, rows: Mask) -> Model:
         return (

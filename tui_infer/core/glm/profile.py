@@ -122,7 +122,7 @@ def _by_newton(
         here = objective(z)
     if model.walls:
         done &= model.walls.hold(z)
-    return np.where(done, np.vecdot(rows, z), np.nan)
+    return np.where(done, np.vecdot(rows, z) + model.origin * (columns == 0), np.nan)
 
 
 def _by_refitting(fit: Fit, column: int, side: int, allowance: float, known: float) -> float:

@@ -30,7 +30,8 @@ class Refits:
         self._doublings = _MOST_IF_CONCAVE if fit.concave else _MOST_DOUBLINGS
         basis = self._model.basis
         row = basis.to_coefficients[basis.kept.index(column)]
-        self._base, self._unit, self.origin = base, math.hypot(*row), float(row @ base)
+        self._base, self._unit = base, math.hypot(*row)
+        self.origin = float(row @ base) + self._model.origin * (column == 0)
         self._aim = self._path = row / self._unit
         self._free = complement(self._aim[None])
         self._size = self._model.link.unit or np.abs(basis.q @ base).mean() or 1.0

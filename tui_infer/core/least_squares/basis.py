@@ -69,9 +69,19 @@ def orthogonalise(matrix: Array) -> Basis:
         taken[each.base] = each.centre
         centred, expansion = each.centred(centred), expansion @ each.expansion(width)
     inner, _ = _as_given(centred, taken)
-    if expansion[np.ix_(inner.aliased, inner.kept)].any():
+    ahead = np.tril(expansion, -1)  # not zero in the columns that stand before a lower power
+    if expansion[np.ix_(inner.aliased, inner.kept)].any() or ahead[:, inner.aliased].any():
         return basis
-    return replace(inner, to_coefficients=expansion[np.ix_(inner.kept, inner.kept)] @ inner.to_centred, powers=powers)
+    basis = replace(inner, to_coefficients=expansion[np.ix_(inner.kept, inner.kept)] @ inner.to_centred, powers=powers)
+    return _triangular(basis) if ahead.any() else basis
+
+
+def _triangular(basis: Basis) -> Basis:
+    """Turned about its intercept until the map to coefficients is triangular."""
+    turn = np.eye(len(basis.kept))
+    turn[:0:-1, :0:-1] = np.linalg.qr(basis.to_coefficients[:0:-1, :0:-1].T)[0]
+    to_coefficients = np.triu(basis.to_coefficients @ turn)
+    return replace(basis, q=basis.q @ turn, to_coefficients=to_coefficients, to_centred=basis.to_centred @ turn)
 
 
 def _as_given(matrix: Array, taken: Array | float = 0.0) -> tuple[Basis, bool]:

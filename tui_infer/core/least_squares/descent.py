@@ -64,7 +64,7 @@ def project(surface: Surface, point: Point, linear: list[int]) -> Point:
         before, point = point.rss, surface.at(moved(point, plane, plane.coordinates))
         if point.rss > 1e-8 * before:
             break
-    return point
+    return surface.guarded(point, linear)
 
 
 def _polish(surface: Surface, point: Point, plane: Tangent, order: list[int]) -> tuple[Point, Tangent] | None:

@@ -3,22 +3,19 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.least_squares.basis import orthogonalise
-from tui_infer.core.least_squares.descent import Descent
 from tui_infer.core.least_squares.profile import profile_limits
-from tui_infer.core.least_squares.search import is_estimate, search
+from tui_infer.core.least_squares.search import is_estimate, rescaled_starts, search, unsettled
 from tui_infer.core.least_squares.surface import Curve, Point, Surface, moved, tangent
 from tui_infer.core.least_squares.walk import LowerPoint
 from tui_infer.core.least_squares.weighting import check_size
 from tui_infer.errors import UserError, quoted
 
 _MOST_RESTARTS = 10
-_RUNAWAY = 1e9  # times the start: any curve looks degenerate that far out
-_INVOLVED = 1e-10  # the least share that a parameter has in a relation among the derivatives
 
 
 @dataclass(frozen=True)
@@ -46,10 +43,11 @@ def fit_nonlinear(curve: Curve, response: Array, start: Mapping[str, float], qua
     check_size(response)
     surface, names = Surface(curve, response), list(start)
     with np.errstate(all="ignore"):
-        point = surface.at(np.array(list(start.values()), dtype=float))
+        first = point = surface.at(np.array(list(start.values()), dtype=float))
         for _ in range(_MOST_RESTARTS):
             best = search(surface, point)
-            _check_converged(best, point, names)
+            if not is_estimate(surface, best):
+                raise _refusal(surface, best.point, first, names)
             try:
                 return _summarise(surface, best.point, quantile)
             except LowerPoint as found:
@@ -71,41 +69,40 @@ def gauss_newton(curve: Curve, response: Array, start: Array, steps: int) -> lis
     return points
 
 
-def _check_converged(descent: Descent, start: Point, names: list[str]) -> None:
-    if is_estimate(descent):
-        return
-    point = descent.point
-    if point.rss == math.inf:
+def _refusal(surface: Surface, end: Point, start: Point, names: list[str]) -> UserError:
+    if end.rss == math.inf:
         row = int(np.nan_to_num(np.abs(start.residuals) + np.abs(start.slopes).sum(axis=0), nan=math.inf).argmax())
-        raise UserError(
+        return UserError(
             f"at {_spell(names, start.parameters)} the curve or its slope is undefined or too large in row {row + 1} "
             "of those used. Start where it is finite in every row.",
             "start",
         )
-    ran_away = np.abs(point.parameters).max() > _RUNAWAY * max(np.abs(start.parameters).max(), 1)
-    tangled = [quoted(names[index]) for index in _tangled(point)] if descent.converged and not ran_away else []
-    where = _spell(names, point.parameters)
-    if len(tangled) == 1:
-        message = f"the fit stopped at {where}, where the curve does not depend on {tangled[0]}, so that"
-        raise UserError(f"{message} cannot be estimated. Try another start, or take it out of the formula.", "start")
-    if tangled:
-        raise UserError(
-            f"{', '.join(tangled[:-1])} and {tangled[-1]} cannot be told apart: at {where}, a change in one can be "
-            "undone by the rest. Put a number in place of one of them, or try a simpler curve or another start.",
+    where, loose = _spell(names, end.parameters), [quoted(names[index]) for index in unsettled(surface, end)]
+    if not loose:
+        return UserError(
+            f"the fit did not converge: it stopped at {where}, where the sum of squares is not level. Try another "
+            "start. If a parameter is running off to infinity or the edge of its range, use a simpler curve.",
+            "start",
+        )
+    listed = " and ".join(filter(None, [", ".join(loose[:-1]), loose[-1]]))
+    # A fault of the formula shows at every point, and one of the data only where they lead.
+    elsewhere = chain([start], rescaled_starts(surface, start, surface.linear_parameters(start)))
+    everything = list(range(len(names)))
+    if any(point.rss < math.inf and tangent(point, everything).kept == everything for point in elsewhere):
+        return UserError(
+            "no finite minimum was found. The sum of squares levels off towards infinity, or some other limit, in "
+            f"{listed} (the fit stopped at {where}). There the curve becomes a simpler one, such as a straight line "
+            "or a step. Fit that curve, or try another start.",
             "formula",
         )
-    raise UserError(
-        f"the fit did not converge: it stopped at {where}, where the sum of squares is not level. Try another start. "
-        "If a parameter is running off to infinity or the edge of its range, these data need a simpler curve.",
-        "start",
+    if len(loose) == 1:
+        message = f"the fit stopped at {where}, where the curve does not depend on {listed}, so that"
+        return UserError(f"{message} cannot be estimated. Try another start, or take it out of the formula.", "start")
+    return UserError(
+        f"{listed} cannot be told apart: at {where}, a change in one can be undone by the rest. Put a number in place "
+        "of one of them, or try a simpler curve or another start.",
+        "formula",
     )
-
-
-def _tangled(point: Point) -> list[int]:
-    """The first parameter whose derivative repeats others, with those others."""
-    basis = orthogonalise(point.slopes.T)
-    first = basis.aliased[0]
-    return sorted([*basis.partners(point.slopes[[first]].T, _INVOLVED), first])
 
 
 def _spell(names: list[str], parameters: Array) -> str:

@@ -31,7 +31,7 @@ class Powers:
         return result
 
     def expansion(self, width: int) -> Array:
-        """The triangular U for which `centred(matrix)` is `matrix @ U`, by the binomial theorem."""
+        """The U for which `centred(matrix)` is `matrix @ U`, by the binomial theorem."""
         result = np.eye(width)
         for chain in self.chains:
             degree = len(chain) - 1
@@ -44,9 +44,10 @@ class Powers:
 def find_powers(matrix: Array) -> list[Powers]:
     """For a matrix whose first column is all ones. Each is for the matrix as those before it leave it."""
     low, high = matrix.min(axis=0), matrix.max(axis=0)
-    far = (high > low) & (np.minimum(np.abs(low), np.abs(high)) > _FAR * (high - low))
+    ranges, sizes = high - low, np.minimum(np.abs(low), np.abs(high))
+    far = np.flatnonzero((ranges > 0) & (sizes > _FAR * ranges))
     found: list[Powers] = []
-    for base in np.flatnonzero(far).tolist():
+    for base in far[np.argsort(ranges[far] / sizes[far], kind="stable")].tolist():  # t before t², wherever each stands
         if not any(chain[-1] == base for powers in found for chain in powers.chains):
             powers = Powers(base, float(matrix[:, base].mean()), _chains(matrix, base))
             if len(powers.chains) > 1:
@@ -59,9 +60,13 @@ def _chains(matrix: Array, base: int) -> list[list[int]]:
     """Totals pick out the pairs of columns that are worth comparing row by row."""
     t, sizes = matrix[:, base], np.abs(matrix)
     totals, products = sizes.sum(axis=0), np.abs(t) @ sizes
-    chains = {base: [0, base]}
+    factors = {base: 0}
     for column, factor in np.argwhere(np.abs(totals[:, None] - products) < 1e-9 * totals[:, None]).tolist():
-        is_new = column > max(factor, base) and column not in chains
+        is_new = column not in (0, factor, *factors)
         if is_new and (np.abs(matrix[:, column] - t * matrix[:, factor]) <= _ROUNDING * sizes[:, column]).all():
-            chains[column] = [*chains.get(factor, [factor]), column]
-    return list(chains.values())
+            factors[column] = factor
+    chains = [[column] for column in factors]
+    for chain in chains:
+        while chain[0] in factors and factors[chain[0]] not in chain:
+            chain.insert(0, factors[chain[0]])
+    return chains

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ It must broadcast: each of `parameters[0]`, `parameters[1]`, … is a number or 
 """
 
 _EPSILON = sys.float_info.epsilon
+_OUTSIZE = 1e4  # times the response: a linear parameter that may be cancelling against itself
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Surface:
         self.curve = curve
         self.response = response
         self._length = math.sqrt(response @ response)
+        self.spread = float(np.linalg.norm(response - response[0]))
 
     def stack(self, parameters: Array) -> Array:
         """The derivatives and then the residuals, as rows. A leading axis of `parameters` is a batch."""
@@ -70,6 +72,20 @@ class Surface:
     def rounding(self, point: Point) -> float:
         """About how much of the length of the residuals is rounding error."""
         return _EPSILON * (self._length + float(np.abs(point.parameters) @ point.lengths))
+
+    def guarded(self, point: Point, linear: list[int]) -> Point:
+        """With its sum of squares raised by any cancellation that `rounding` cannot see, lest noise pass for a fit.
+
+        In a + (b − a)g, a vast a hardly moves the curve where g is nearly 1, but rounds it coarsely.
+        """
+        if point.rss == math.inf or np.abs(point.parameters[linear]).max(initial=0) < _OUTSIZE * self._length:
+            return point
+        step = np.zeros_like(point.parameters)
+        step[linear] = 0.37 * point.parameters[linear]
+        noise = float(np.linalg.norm(self.stack(point.parameters + step)[-1] - point.residuals + step @ point.slopes))
+        if not noise > 100 * self.rounding(point):
+            return point
+        return replace(point, rss=point.rss + 4 * noise * (math.sqrt(point.rss) + noise))
 
     def linear_parameters(self, point: Point) -> list[int]:
         """Parameters in which the curve is jointly linear: moving any of them changes the derivative of none."""

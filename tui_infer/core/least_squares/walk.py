@@ -15,6 +15,7 @@ _MOST_SETBACKS = 6
 _FAR = 1e4  # Wald half-widths, beyond which a level profile is taken to stay level
 _SKEWED = 8  # or fewer, if another parameter is growing so fast that it will overflow first
 _NEAR_ZERO = 1e-5  # as a share of the estimate
+_SHORT = 0.1  # Wald half-widths
 _REFIT_STEPS = 60
 _OTHER_VALLEYS = ((0.3, 0.1, 0.03), (3, 10), (-0.1, -0.3, -1, -3))  # multiples of a parameter: less, more, reversed
 _MOST_CURVED = 6  # parameters, past which other valleys are too many to try
@@ -63,7 +64,8 @@ class Walk:
             if self._visit(past) < -self.blur or self._visit(past, self.best) < -self.blur:
                 continue
             limit = crossing if abs(self._visit(crossing)) <= 1e3 * self.blur else self._at_a_jump(crossing)
-            if not self._changes_valley(past):
+            # A curve that overflows as the parameter nears zero may carry on from the other side.
+            if not self._changes_valley(-_SHORT * self.best.parameters[self.index] if limit == 0 else past):
                 return limit
         return math.nan
 
@@ -106,7 +108,7 @@ class Walk:
         excess = self._excess(self.inside)
         if 10 * (excess - self.excess_when_vast) > -excess:
             return math.nan
-        return 0.0 if abs(self.position / self.width) < 1 / _VAST else math.copysign(math.inf, self.width)
+        return 0.0 if -_SHORT < self.position / self.width < 0 else math.copysign(math.inf, self.width)
 
     def _excess(self, point: Point) -> float:
         return min((point.rss - self.best.rss) / self.reach**2 - 1, _CAP)

@@ -37,6 +37,9 @@ def search(
         for summits in (best, reached):
             _mark_plateaus(likelihood, summits)
             _doubt_escapes(likelihood, summits)
+        # A climb along a level ridge can pass for an escape, although it gains nothing on the others.
+        if best.edge.any() and (tied := reached.interior & (reached.loglik > best.loglik - _TIE)).any():
+            best = reached[np.flatnonzero(tied)[:1]]
     return best, reached
 
 
