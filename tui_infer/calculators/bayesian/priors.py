@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tui_infer.calculators.elementary import given
+from tui_infer.calculators.wording import given
 from tui_infer.core.distributions import FAMILIES, Distribution
 from tui_infer.core.posterior import Choice
 from tui_infer.errors import UserError, quoted, unknown

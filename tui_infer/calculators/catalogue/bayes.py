@@ -10,8 +10,8 @@ from tui_infer.calculators.bayesian.cautions import CONFLICT_LEVEL, cautions
 from tui_infer.calculators.bayesian.pictures import joint_contours, next_observation, three_curves
 from tui_infer.calculators.bayesian.priors import read_priors, written
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import given
 from tui_infer.calculators.models import FAMILY, FIX, LOGPDF, START, Values, check_values, read_model, support_notes
+from tui_infer.calculators.wording import given
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import Model, likelihood_set, span
 from tui_infer.core.posterior import Choice, Marginal, Posterior, Predictive, posterior

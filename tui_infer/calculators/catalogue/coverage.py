@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import given
 from tui_infer.calculators.fitting.pictures import METHODS
 from tui_infer.calculators.models import (
     FIX,
@@ -19,6 +18,7 @@ from tui_infer.calculators.models import (
     family_model,
     title,
 )
+from tui_infer.calculators.wording import given
 from tui_infer.core.distributions import FAMILIES
 from tui_infer.core.likelihood import SCALES, Model, Replicates, cut_off, replicate
 from tui_infer.errors import UserError

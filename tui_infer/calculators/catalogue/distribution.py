@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import given
+from tui_infer.calculators.wording import given
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import FAMILIES, Distribution
 from tui_infer.errors import UserError

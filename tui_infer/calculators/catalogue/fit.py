@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import given
 from tui_infer.calculators.fitting.cautions import cautions
 from tui_infer.calculators.fitting.findings import Findings
 from tui_infer.calculators.fitting.fitted_law import law_plots
@@ -25,6 +24,7 @@ from tui_infer.calculators.models import (
     support_notes,
     title,
 )
+from tui_infer.calculators.wording import given
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import SCALES, Fit, Hypothesis, Model, likelihood_set, maximise
 from tui_infer.core.likelihood.model import Range

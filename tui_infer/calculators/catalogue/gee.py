@@ -1,11 +1,11 @@
 """Regression for clustered data, by estimating equations."""
 
-from tui_infer.calculators.coefficients import FORMULA, coefficient_labels
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.generalised import EXACT_FIT, MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.glm_checks import mean_plot
-from tui_infer.calculators.sizes import Sizes
-from tui_infer.calculators.wald import wald_limits, wald_table
+from tui_infer.calculators.formula_models.coefficients import FORMULA, coefficient_labels
+from tui_infer.calculators.formula_models.generalised import EXACT_FIT, MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.formula_models.glm_checks import mean_plot
+from tui_infer.calculators.formula_models.sizes import Sizes
+from tui_infer.calculators.formula_models.wald import wald_limits, wald_table
 from tui_infer.core.arrays import Array
 from tui_infer.core.estimating.correlation import Autoregressive, Exchangeable
 from tui_infer.core.estimating.gee import CORRELATIONS, Gee, fit_gee

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import FORMULA, coefficient_labels, coefficient_table
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.generalised import MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.glm_checks import cautions, goodness_of_fit, plots
-from tui_infer.calculators.sizes import Sizes
+from tui_infer.calculators.formula_models.coefficients import FORMULA, coefficient_labels, coefficient_table
+from tui_infer.calculators.formula_models.generalised import MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.formula_models.glm_checks import cautions, goodness_of_fit, plots
+from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared, F
 from tui_infer.core.glm.firth import fit_firth

@@ -2,9 +2,7 @@
 
 import math
 
-from tui_infer.calculators.count_tables import DATA, EVENT, FREQUENCY, Tables, count_grid, gather_pairs, refuse_both
-from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.odds_ratios import (
+from tui_infer.calculators.counts.odds_ratios import (
     comparison,
     estimate_warnings,
     exact_labels,
@@ -12,6 +10,8 @@ from tui_infer.calculators.odds_ratios import (
     null_law_plot,
     underflow_notes,
 )
+from tui_infer.calculators.counts.tables import DATA, EVENT, FREQUENCY, Tables, count_grid, gather_pairs, refuse_both
+from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional.family import split_family
 from tui_infer.core.conditional.pairs import unconditional_estimate

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import (
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.formula_models.coefficients import (
     across,
     agreement_plot,
     coefficient_labels,
@@ -15,7 +16,6 @@ from tui_infer.calculators.coefficients import (
     listed,
     residual_plot,
 )
-from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import StudentT
 from tui_infer.core.least_squares.nonlinear import NonlinearFit, fit_nonlinear

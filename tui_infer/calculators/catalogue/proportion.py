@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import estimate_in, evidence, given, stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
 from tui_infer.core.distributions.domains import LARGEST_COUNT
 from tui_infer.core.elementary.limits import Limits
 from tui_infer.core.elementary.proportion import INTERVALS, p_value

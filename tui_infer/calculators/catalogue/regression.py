@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import (
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.formula_models.coefficients import (
     FORMULA,
     aliased_warnings,
     coding_notes,
@@ -14,9 +15,8 @@ from tui_infer.calculators.coefficients import (
     fit_plot,
     residual_plot,
 )
-from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.linear_model import LinearModel, read_linear_model
-from tui_infer.calculators.sizes import SizeField, Sizes
+from tui_infer.calculators.formula_models.linear_model import LinearModel, read_linear_model
+from tui_infer.calculators.formula_models.sizes import SizeField, Sizes
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import F, StudentT
 from tui_infer.core.least_squares.fieller import line_root, root_set

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import (
+from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.formula_models.coefficients import (
     FORMULA,
     coding_notes,
     coefficient_labels,
@@ -10,8 +11,7 @@ from tui_infer.calculators.coefficients import (
     fit_plot,
     listed,
 )
-from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.wald import check_size, headline, wald_table
+from tui_infer.calculators.formula_models.wald import check_size, headline, wald_table
 from tui_infer.core.estimating.huber import Huber, K, fit_huber
 from tui_infer.inputs.fields import LEVEL, Data
 from tui_infer.inputs.formulas import Design, build_design

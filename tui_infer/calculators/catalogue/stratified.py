@@ -6,7 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from tui_infer.calculators.count_tables import (
+from tui_infer.calculators.counts.odds_ratios import (
+    comparison,
+    estimate_warnings,
+    exact_labels,
+    exact_values,
+    underflow_notes,
+)
+from tui_infer.calculators.counts.tables import (
     BUILDING_FIELDS,
     BUILDING_NOTES,
     DATA,
@@ -16,8 +23,7 @@ from tui_infer.calculators.count_tables import (
     gather_tables,
 )
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import p_is
-from tui_infer.calculators.odds_ratios import comparison, estimate_warnings, exact_labels, exact_values, underflow_notes
+from tui_infer.calculators.wording import p_is
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional.family import informative, table_family
 from tui_infer.core.conditional.inference import Inference

@@ -2,9 +2,7 @@
 
 import math
 
-from tui_infer.calculators.count_tables import BUILDING_FIELDS, BUILDING_NOTES, DATA, Columns, count_grid, gather_tables
-from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.odds_ratios import (
+from tui_infer.calculators.counts.odds_ratios import (
     comparison,
     estimate_warnings,
     exact_labels,
@@ -12,6 +10,15 @@ from tui_infer.calculators.odds_ratios import (
     null_law_plot,
     underflow_notes,
 )
+from tui_infer.calculators.counts.tables import (
+    BUILDING_FIELDS,
+    BUILDING_NOTES,
+    DATA,
+    Columns,
+    count_grid,
+    gather_tables,
+)
+from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional.difference import difference_of_proportions
 from tui_infer.core.conditional.family import table_family

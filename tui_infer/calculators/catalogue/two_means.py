@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.elementary import estimate_in, evidence, given, stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
 from tui_infer.core.arrays import Array
 from tui_infer.core.elementary import two_means as methods
 from tui_infer.core.elementary.limits import Limits

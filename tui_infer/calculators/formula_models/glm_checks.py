@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import agreement_plot, fit_plot, residual_plot
-from tui_infer.calculators.generalised import EXACT_FIT, Study
+from tui_infer.calculators.formula_models.coefficients import agreement_plot, fit_plot, residual_plot
+from tui_infer.calculators.formula_models.generalised import EXACT_FIT, Study
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm.fit import Fit

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.coefficients import aliased_warnings, coding_notes, listed
-from tui_infer.calculators.sizes import SizeField, Sizes, empty_rows
-from tui_infer.calculators.wald import check_size, headline
+from tui_infer.calculators.formula_models.coefficients import aliased_warnings, coding_notes, listed
+from tui_infer.calculators.formula_models.sizes import SizeField, Sizes, empty_rows
+from tui_infer.calculators.formula_models.wald import check_size, headline
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm.families import FAMILIES, GAMMA, Family
 from tui_infer.core.glm.fit import Fit

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from tui_infer.calculators.coefficients import coefficient_table
+from tui_infer.calculators.formula_models.coefficients import coefficient_table
 from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError
 from tui_infer.inputs.formulas import Design

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.sizes import Sizes, empty_rows
+from tui_infer.calculators.formula_models.sizes import Sizes, empty_rows
 from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares.linear import LinearFit, fit_linear
 from tui_infer.core.least_squares.weighting import by_covariance, by_weights, unweighted

@@ -1,4 +1,4 @@
-"""The sentences and plots that the calculators for means, proportions and rates share."""
+"""The phrases, and the plot of stacked intervals, that many calculators share."""
 
 from collections.abc import Mapping
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tui_infer.calculators.count_tables import Tables
+from tui_infer.calculators.counts.tables import Tables
 from tui_infer.core.conditional.family import Family
 from tui_infer.core.conditional.inference import Inference, p_values
 from tui_infer.report.model import Notice

@@ -1,0 +1,1 @@
+"""What the calculators of 2×2 tables share."""

@@ -1,0 +1,1 @@
+"""What the calculators that fit a model formula share."""
