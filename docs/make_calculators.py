@@ -25,14 +25,14 @@ result = tui_infer.calculate("normal-mean", y=[1.2, 2.4, 1.3], level=0.9)
 result.values["upper"], result.tables, result.warnings, result.summary
 ```
 
-- A list is typed with spaces, commas or new lines, or names a column of the [data](data.md). A table has `;` between rows.
-  Assignments are `a=1, b=2`. Typed formulas use the language of [answers](answers.md#formulas).
-- In Python a field also takes numbers, sequences and arrays, `data` takes a mapping or a data frame, and `-` in a field's
-  name is `_`.
-- JSON is `{"summary", "values": {name: x}, "tables": {table: {row: {column: x}}}, "warnings": [{"code", "message"}]}`, at
+- A list is typed with spaces, commas or new lines, or names a column of the [data](data.md). A table has `;` between
+  rows. Assignments are `a=1, b=2`. Typed formulas use the language of [answers](answers.md#formulas).
+- In Python a field also takes numbers, sequences and arrays, `data` takes a mapping or a data frame, and `-` in a
+  field's name is `_`.
+- JSON has `summary`, `values: {name: x}`, `tables: {table: {row: {column: x}}}` and `warnings: [{code, message}]`, at
   full precision. Infinity is `"inf"` or `"-inf"`. What is undefined is `null`, and NaN in Python.
-- Intervals are two-sided, and exact ones are equal-tailed. An estimate at infinity or on a boundary, several modes, aliased
-  columns and rows left out each get a warning. A fit that did not converge is no result.
+- Intervals are two-sided, and exact ones are equal-tailed. An estimate at infinity or on a boundary, several modes,
+  aliased columns and rows left out each get a warning. A fit that did not converge is no result.
 - Bad input exits 2 with one message, or raises `tui_infer.UserError`.
 """
 

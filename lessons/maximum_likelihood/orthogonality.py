@@ -170,7 +170,7 @@ def mixed() -> Choice:
         ],
         hints=["Keep ψ, and replace the other canonical parameter by the mean of its statistic."],
         solution="λ multiplies y₀ + y₁, so the mixed parameterisation is ψ with E(Y₀ + Y₁). That total is also the "
-        "statistic on which we condition to remove λ from a 2 × 2 table.",
+        "statistic on which we condition to remove λ from a 2×2 table.",
     )
 
 

@@ -98,7 +98,7 @@ def chance(rng: Generator) -> Number:
     answer = 1 - (1 - both) * (1 - one)
     return Number(
         f"Two independent groups have {n} trials each, with chances of success 0.5 and {p}. Find the probability that "
-        "the 2 × 2 table has at least one zero, so that the log odds ratio has no finite MLE.",
+        "the 2×2 table has at least one zero, so that the log odds ratio has no finite MLE.",
         answer=answer,
         traps=[
             Trap(p**n, "That is only one of the four cells. Either group may be all successes or all failures."),

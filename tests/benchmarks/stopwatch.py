@@ -1,4 +1,4 @@
-"""Timing what reaches a real terminal. Output is gathered first and emulated afterwards, so the emulator is not timed."""
+"""Timing what reaches a real terminal. Output is gathered first, so that the emulator is not timed."""
 
 import re
 import select

@@ -61,13 +61,6 @@ def test_the_surface_is_the_binomial_log_likelihood():
     assert model.log_likelihood(y, nu, theta) == approx(sum(stats.binom.logpmf(k, nu, theta) for k in y))
 
 
-def test_zero_one_estimates_recover_exact_shares():
-    y = np.repeat([0, 1, 2, 3], [27, 27, 9, 1])  # the binomial(3, 1/4) law
-    assert model.zero_one_estimates(y) == approx((3, 0.25))
-    index, _ = model.zero_one_estimates([[0, 0, 0, 5], [1, 2, 2, 1], [0, 0, 0, 0]])
-    assert index == approx([math.inf, math.nan, math.nan], nan_ok=True)
-
-
 @pytest.mark.parametrize("y", [[16, 18, 22, 25, 27], [4, 4], [0, 0]])
 @pytest.mark.parametrize("power", [0, 1])
 def test_the_posterior_matches_its_beta_integral(y, power):

@@ -14,7 +14,7 @@ FOUR = NormalSample(n=4, mean=3, sigma=2)
 
 
 def test_limits_with_sigma_known():
-    assert FOUR.pivot.upper_limit(0.975) == pytest.approx(4.959964)
+    assert FOUR.limits(0.95).upper == pytest.approx(4.959964)
     assert FOUR.limits(0.95) == pytest.approx((1.040036, 4.959964))
     assert FOUR.prediction_limits(0.95) == pytest.approx((3 - 4.382613, 3 + 4.382613))
     assert FOUR.p_value(0) == pytest.approx(math.erfc(3 / math.sqrt(2)))

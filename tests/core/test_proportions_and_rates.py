@@ -93,12 +93,6 @@ def test_waits():
     assert waits.log_relative_likelihood(1.0) == pytest.approx(5 * math.log(2) - 5)
 
 
-def test_limits_for_a_ratio_of_rates_cover_as_stated():
-    rng = np.random.default_rng(2)
-    first, second = Waits(2, rng.gamma(2, 1 / 6, 40_000)), Waits(9, rng.gamma(9, 1 / 2, 40_000))
-    assert first.ratio_limits(second, 0.9).cover(3).mean() == pytest.approx(0.9, abs=0.006)
-
-
 def test_dispersion_of_a_long_list():
     counts = np.random.default_rng(4).poisson(3, 40_001).astype(float)
     scatter = dispersion(counts, np.ones(counts.size), Counts(counts.sum(), counts.size))

@@ -70,7 +70,7 @@ def test_the_figures_in_the_prose():
     assert_says(
         "gee", "«0.272», with standard error «0.123», so p = «0.028»", plain.params[1], plain.bse[1], plain.pvalues[1]
     )
-    assert_says("gee", "Each of the «537» children", np.unique(CHILD).size)
+    assert_says("gee", "The «537» children", np.unique(CHILD).size)
     assert_says("gee", "counts «2148» independent", CHILD.size)
     assert_says("gee", "The estimated ρ is «0.35»", fit.cov_struct.dep_params)
     rho = fit.cov_struct.dep_params

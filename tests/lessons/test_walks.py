@@ -56,8 +56,12 @@ async def experiment(screen, page, tool):
         await screen.press(*["tab"] * bool(field))
         assert not bench.form.error, (page.id, field)
         if field is None:
-            await screen.shows(Paper(76, screen.app.shell.ascii).spell(bench.result.report.summary).split()[-1])
-            assert re.search(r"(└|\+)[─┬+-]{40}", screen.text), f"{page.id}: the plot is not in view with its form"
+            await screen.until(lambda: re.search(r"[└+][─┬+-]{40}", screen.text), "the plot's axis")
+            await screen.until(lambda: sentence_in_view(screen, bench.result.report.summary), "the sentence")
+
+
+def sentence_in_view(screen, summary):
+    return " ".join(Paper(ascii=screen.app.shell.ascii).spell(summary).split()) in " ".join(screen.text.split())
 
 
 def assert_nothing_is_clipped(screen):

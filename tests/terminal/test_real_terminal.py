@@ -136,3 +136,14 @@ def test_a_kill_keeps_the_answer_that_was_marked():
         screen.child.kill(signal.SIGKILL)
     with RealTerminal(TUTOR, "learn") as screen:
         screen.shows("page 4 of", "4.96", "Right")
+
+
+def test_a_resize_that_is_undone_before_the_tutor_notices_still_repaints():
+    with RealTerminal(TUTOR, "learn", "confidence") as screen:
+        run_the_experiment(screen)
+        screen.settle()
+        screen.child.kill(signal.SIGSTOP)
+        screen.resize(3, 2)
+        screen.resize(80, 24)
+        screen.child.kill(signal.SIGCONT)
+        screen.shows("page 5 of", "of these 100 intervals miss")

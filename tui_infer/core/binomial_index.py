@@ -80,20 +80,6 @@ def moment_estimates(samples: ArrayLike) -> tuple[Array, Array]:
         return mean / theta, theta
 
 
-def zero_one_estimates(samples: ArrayLike) -> tuple[Array, Array]:
-    """ν and θ that match the shares of zeros and ones, p₀ = (1 − θ)^ν and p₁ = νθ(1 − θ)^(ν − 1), along the last axis.
-
-    They are ∞ and 0 where p₁ ≤ −p₀ log p₀, as for Poisson counts, and NaN with no zeros or only zeros.
-    """
-    y = np.asarray(samples, dtype=float)
-    zeros, ones = (y == 0).mean(-1), (y == 1).mean(-1)
-    with np.errstate(all="ignore"):
-        rate = -np.log(zeros)
-        ratio = ones / (zeros * rate)  # which is (eᵘ − 1)/u for u = −log(1 − θ)
-        u = np.where(ratio <= 1, 0.0, -special.lambertw(-np.exp(-1 / ratio) / ratio, -1).real - 1 / ratio)
-        return rate / u, -np.expm1(-u)
-
-
 def is_infinite(samples: ArrayLike) -> Mask:
     """Whether each sample, along the last axis, has an infinite MLE: whether its variance (divisor n) reaches ȳ > 0."""
     y = np.asarray(samples, dtype=float)

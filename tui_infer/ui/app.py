@@ -35,6 +35,7 @@ class Tutor(App[None], inherit_bindings=False):
         self.shell = Shell(course, progress, ascii, self)
         self.canvas = Canvas()
         self._start = where, name
+        self._has_painted = False
         self._editor: Editor | None = None
 
     def compose(self) -> ComposeResult:
@@ -46,10 +47,13 @@ class Tutor(App[None], inherit_bindings=False):
         await self._paint()
 
     def on_ready(self) -> None:
+        self._has_painted = True
         self.set_timer(_SETTLE, lambda: self.shell.warm_up.start(self.wake))
 
     def on_resize(self) -> None:
         self.call_later(self._paint)
+        if self._has_painted:  # a terminal that shrank and grew again has lost text, though Textual sees no change
+            self.set_timer(_SETTLE, self.canvas.refresh)
 
     def wake(self, delay: float = 0) -> None:
         with suppress(RuntimeError):  # the program is ending

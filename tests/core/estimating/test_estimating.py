@@ -107,25 +107,37 @@ def test_huber_does_not_care_how_far_off_an_outlier_is():
     assert huber_locations(samples) == pytest.approx([fit_huber(np.ones((7, 1)), samples[0]).estimate[0]] * 3)
 
 
+def location_efficiencies(law, k=1.345):
+    """Godambe's bound over the variance of the "mean", the "median" and "huber", whose scale is the quartile's."""
+    corner = k * law.quartile / efficiency.NORMAL.quartile
+    variances = {
+        "mean": law.variance,
+        "median": efficiency.location_variance(np.sign, law),
+        "huber": efficiency.location_variance(lambda x: np.clip(x, -corner, corner), law, corner),
+    }
+    bound = efficiency.location_variance(law.score, law)
+    return {name: bound / variance for name, variance in variances.items()}
+
+
 def test_efficiencies_match_their_closed_forms():
     inside = 2 * stats.norm.cdf(K) - 1
     huber = inside**2 / (inside - 2 * K * stats.norm.pdf(K) + K**2 * (1 - inside))
-    normal = efficiency.location_efficiencies(efficiency.NORMAL)
+    normal = location_efficiencies(efficiency.NORMAL)
     assert normal == pytest.approx({"mean": 1, "median": 2 / np.pi, "huber": huber})
     assert huber == pytest.approx(0.95, abs=1e-5)
-    assert efficiency.location_efficiencies(efficiency.CAUCHY)["median"] == pytest.approx(8 / np.pi**2)
+    assert location_efficiencies(efficiency.CAUCHY)["median"] == pytest.approx(8 / np.pi**2)
 
 
 @pytest.mark.parametrize(("law", "bound"), [(efficiency.NORMAL, 1), (efficiency.CAUCHY, 2), (efficiency.LAPLACE, 1)])
 def test_godambes_bound_holds_and_the_score_attains_it(law, bound):
     assert efficiency.location_variance(law.score, law) == pytest.approx(bound)
     for k in (0.2, 1.345, 3):
-        assert max(efficiency.location_efficiencies(law, k).values()) <= 1 + 1e-9
+        assert max(location_efficiencies(law, k).values()) <= 1 + 1e-9
 
 
 def test_simulated_locations_have_the_large_sample_variances():
     estimates = efficiency.location_estimates(np.random.default_rng(4).normal(size=(3000, 101)))
-    for name, share in efficiency.location_efficiencies(efficiency.NORMAL).items():
+    for name, share in location_efficiencies(efficiency.NORMAL).items():
         assert 101 * estimates[name].var() == pytest.approx(1 / share, rel=0.08)
 
 

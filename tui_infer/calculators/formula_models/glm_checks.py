@@ -97,7 +97,8 @@ def _calibration_plot(fitted: Array, y: Array, name: str) -> Plot:
         f"In {plural(len(sizes), 'group')} of rows with like fitted probabilities, the proportion seen is within "
         f"{number(round(np.abs(seen - expected).max(), 3), 2)} of that fitted."
     )
-    marks: list[Mark] = [Curve([0, 1], [0, 1], "equal"), Points(expected, seen, "groups")]
+    ends = [min(expected.min(), seen.min()), max(expected.max(), seen.max())]
+    marks: list[Mark] = [Curve(ends, ends, "equal"), Points(expected, seen, "groups")]
     return Plot(marks, x="fitted probability", y=f"proportion of {name}", caption=caption)
 
 

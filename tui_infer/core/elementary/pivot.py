@@ -24,10 +24,6 @@ class Pivot:
         half_width = self.law.upper_quantile((1 - level) / 2) * self.se
         return Limits(self.estimate - half_width, self.estimate + half_width)
 
-    def upper_limit(self, level: Values) -> Values:
-        """The one-sided limit that lies above θ with probability `level`."""
-        return self.estimate + self.law.quantile(level) * self.se
-
     def statistic(self, null: Values) -> Values:
         return (self.estimate - null) / self.se
 

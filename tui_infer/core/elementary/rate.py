@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.distributions import ChiSquared, F, Gamma, Poisson
+from tui_infer.core.distributions import ChiSquared, Gamma, Poisson
 from tui_infer.core.distributions.special import Values, choose, half_deviance
 from tui_infer.core.elementary.blocks import blocks
 from tui_infer.core.elementary.exact_test import two_sided_p_value
@@ -59,11 +59,6 @@ class Waits(Events):
         """Twice the smaller tail, so that the test agrees with the limits."""
         law = Gamma(self.events)
         return 2 * np.minimum(law.cdf(null * self.time), law.sf(null * self.time))
-
-    def ratio_limits(self, other: "Waits", level: float) -> Limits:
-        """Exact limits for this rate over the other's."""
-        low, high = equal_tails(F(2 * self.events, 2 * other.events), level)
-        return Limits(low * self.estimate / other.estimate, high * self.estimate / other.estimate)
 
 
 @dataclass(frozen=True)

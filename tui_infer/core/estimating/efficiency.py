@@ -41,18 +41,6 @@ def location_variance(psi: Function, law: Law, corner: float = 1.0) -> float:
     return float(mass @ psi(x) ** 2 / (mass @ (psi(x) * law.score(x))) ** 2)
 
 
-def location_efficiencies(law: Law, k: float = K) -> dict[str, float]:
-    """Godambe's bound over the variance of the "mean", the "median" and "huber", whose scale is the quartile's."""
-    corner = k * law.quartile / NORMAL.quartile
-    variances = {
-        "mean": law.variance,
-        "median": location_variance(np.sign, law),
-        "huber": location_variance(lambda x: np.clip(x, -corner, corner), law, corner),
-    }
-    bound = location_variance(law.score, law)
-    return {name: bound / variance for name, variance in variances.items()}
-
-
 def location_estimates(samples: ArrayLike, k: float = K) -> dict[str, Array]:
     """The "mean", the "median" and "huber" of each sample, which runs along the last axis."""
     y = np.asarray(samples, dtype=float)

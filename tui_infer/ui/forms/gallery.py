@@ -9,7 +9,7 @@ from tui_infer.report.lines import Line, Paper, Span, stacked
 from tui_infer.report.plot import Plot
 
 _LEAST_ROWS = 16  # for each of several plots, with its caption
-_MOST_ROWS = 26
+_MOST_ROWS = 34
 
 
 class Gallery:

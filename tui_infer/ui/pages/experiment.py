@@ -37,7 +37,9 @@ class FigurePage(Pane):
         spare = room.height - len(stacked(above, self._gallery.caption(paper), below))
         if _LEAST_ROWS < spare <= rows:  # a smaller plot keeps the question under it in view
             return Body(stacked(above, self._gallery.captioned(paper, spare), below))
-        return Body([(), *stacked(above, self._gallery.captioned(paper, rows), below)], stop=len(above) + 2)
+        return Body(
+            [(), *stacked(above, self._gallery.captioned(paper, rows), below)], stop=len(above) + 2 if above else 0
+        )
 
 
 class ExperimentPage(Pane):
