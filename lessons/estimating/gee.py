@@ -37,7 +37,7 @@ from tui_infer.course.kit import (
 )
 
 CORRELATIONS = np.linspace(0, 0.75, 4)
-ROUNDS, BATCH = 25, 40
+ROUNDS, BATCH = 50, 20
 
 
 @figure("wheeze")

@@ -293,7 +293,7 @@ def share_infinite(n: int, index: int, seed: int) -> Iterator[Report]:
 @experiment("limits", SIZE, INDEX, THETA, SEED)
 def limits(n: int, index: int, theta: float, seed: int) -> Iterator[Report]:
     ends, reps = np.empty((0, 2)), 400
-    for batch in default_rng(seed).binomial(index, theta, (reps // 5, 5, n)):
+    for batch in default_rng(seed).binomial(index, theta, (reps // 2, 2, n)):
         ends = np.vstack([ends, [(fit.lower, fit.upper) for fit in map(fit_index, batch)]])
         (lower, upper), at = ends[:60].T, np.arange(1, len(ends[:60]) + 1)
         hit = (lower <= index) & (index <= upper)

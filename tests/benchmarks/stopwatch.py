@@ -65,6 +65,6 @@ def press(screen, key, quiet=0.08):
 def usage(screen):
     """Resident and proportional memory in MiB, and processor time in seconds."""
     process = Path(f"/proc/{screen.child.pid}")
-    memory = dict(re.findall(r"(Rss|Pss): +(\d+)", (process / "smaps_rollup").read_text()))
+    memory = dict(re.findall(r"\b(Rss|Pss): +(\d+)", (process / "smaps_rollup").read_text()))
     ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:13]))
     return int(memory["Rss"]) / 1024, int(memory["Pss"]) / 1024, ticks / 100

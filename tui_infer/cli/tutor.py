@@ -33,6 +33,7 @@ def open_tutor(options: Options, where: Literal["map", "lesson", "review", "calc
 
             run_plain(course, record, options.paper, where, name)
         else:
+            os.environ.setdefault("TEXTUAL_FPS", "240")  # nothing animates, so this only shortens a key's wait
             gc.disable()  # imports leave no garbage, and looking for some would delay the first frame
             from tui_infer.ui.app import run_tutor
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tui_infer.ui.frame.editor import Editor
 
 _HUNG_UP = 129
+_TURN = 1e-4  # seconds
 _SETTLE = 0.05  # seconds for the first frame to reach the terminal before imports compete with it
 
 
@@ -106,6 +108,8 @@ class Tutor(App[None], inherit_bindings=False):
 
 def run_tutor(course: Course, progress: Progress, ascii: bool, where: str, name: str) -> None:
     threading.Thread(target=_end_with_terminal, args=[progress], daemon=True).start()
+    # NumPy drops the interpreter's lock and retakes it so often that, by default, a long job would starve the keys.
+    sys.setswitchinterval(_TURN)
     # Leaving the mouse to the terminal lets text be selected and copied in the usual way.
     Tutor(course, progress, ascii, where, name).run(mouse=False)
 

@@ -1,10 +1,11 @@
 """The tutor on a real terminal of 80×24, beside a bare Textual app. Linux only."""
 
+import time
 from contextlib import ExitStack
 from statistics import mean, median
 
 from benchmarks.harness import Row
-from benchmarks.stopwatch import BARE, first_frame, new_learner, press, usage
+from benchmarks.stopwatch import BARE, first_frame, new_learner, press, time_until, usage
 from support.terminal import DOWN, ESCAPE, SKIP, TUTOR, UP
 from tui_infer.course.loader import load_course
 
@@ -13,6 +14,7 @@ CLASS = 30
 
 def rows():
     yield from first_frames()
+    yield from during_a_long_job()
     yield from whole_course()
     yield from a_class()
 
@@ -25,6 +27,20 @@ def first_frames():
     yield Row("First frame of a lesson", lesson, "bare app", bare, 2)
 
 
+def during_a_long_job():
+    with new_learner(TUTOR, "calc", "coverage") as screen:
+        screen.shows("reps")
+        screen.send("\t" * 3 + "1000\t1000000")
+        screen.shows("working")
+        waits = []
+        for key, shown in [("?", "Keys"), (f"{ESCAPE}[27u", "reps")] * 10:
+            start = time.perf_counter()
+            screen.send(key)
+            waits.append(time_until(screen, start, lambda shown=shown: shown in screen.text, quiet=0.01)[0])
+    yield Row("A key during a long simulation: median of 20", median(waits))
+    yield Row("A key during a long simulation: slowest", max(waits))
+
+
 def repaints(screen):
     """Step the first field up and down. One of the two may be at its limit, and change nothing."""
     results = [each for key in (UP, DOWN) * 3 if (each := press(screen, key))[0] is not None]
@@ -33,7 +49,7 @@ def repaints(screen):
 
 def visit(screen, lesson, turns, experiments=None):
     """Open the lesson from the map's search, and go through it from its first page."""
-    screen.send(f"/{lesson.title}\r")
+    screen.send(f"/{lesson.title.rstrip('?')}\r")
     screen.shows(f"{lesson.title} page", f"of {len(lesson.pages)}")
     screen.send("\x10" * len(lesson.pages))
     screen.shows("page 1 of")

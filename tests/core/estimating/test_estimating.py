@@ -108,8 +108,8 @@ def test_huber_does_not_care_how_far_off_an_outlier_is():
 
 
 def location_efficiencies(law, k=1.345):
-    """Godambe's bound over the variance of the "mean", the "median" and "huber", whose scale is the quartile's."""
-    corner = k * law.quartile / efficiency.NORMAL.quartile
+    """Godambe's bound over the variance of the "mean", the "median" and "huber", at unit scale."""
+    corner = k
     variances = {
         "mean": law.variance,
         "median": efficiency.location_variance(np.sign, law),

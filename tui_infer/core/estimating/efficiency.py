@@ -15,17 +15,16 @@ Function = Callable[[Array], Array]
 
 @dataclass(frozen=True)
 class Law:
-    """A symmetric law of errors: its density f, its score −f′/f for the location, and its median absolute value."""
+    """A symmetric law of errors: its density f, its score −f′/f for the location, and its variance."""
 
     density: Function
     score: Function
-    quartile: float
     variance: float
 
 
-NORMAL = Law(lambda x: np.exp(-x * x / 2) / math.sqrt(2 * math.pi), np.positive, 0.6744897501960817, 1.0)
-CAUCHY = Law(lambda x: 1 / (math.pi * (1 + x * x)), lambda x: 2 * x / (1 + x * x), 1.0, math.inf)
-LAPLACE = Law(lambda x: np.exp(-np.abs(x)) / 2, np.sign, math.log(2), 2.0)
+NORMAL = Law(lambda x: np.exp(-x * x / 2) / math.sqrt(2 * math.pi), np.positive, 1.0)
+CAUCHY = Law(lambda x: 1 / (math.pi * (1 + x * x)), lambda x: 2 * x / (1 + x * x), math.inf)
+LAPLACE = Law(lambda x: np.exp(-np.abs(x)) / 2, np.sign, 2.0)
 
 
 def location_variance(psi: Function, law: Law, corner: float = 1.0) -> float:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tui_infer.ui.shell import Shell
 
 _BLINK = 0.3  # seconds: a job that is over sooner shows no sign of waiting
+_FRAME = 1 / 60
 _BAR = 24
 
 
@@ -46,9 +47,12 @@ class Bench:
         return bool(self._job and self._job.done and not self._job.error)
 
     def run(self) -> None:
+        keeping_up = bool(self._job and self._job.answered.is_set())
         self._job = Job(self._tool, self.form.given, self._shell.terminal.wake)
         self._stopped = self._shell.worker.submit(self._job.run)
         self._shell.terminal.wake(_BLINK)
+        if keeping_up:  # a quick result then shares the frame of the key's echo, instead of waiting for the next
+            self._job.answered.wait(_FRAME)
 
     def follow_form(self) -> None:
         for name, text in self.form.given.items() - self._filling.given.items():

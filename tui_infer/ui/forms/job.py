@@ -12,6 +12,7 @@ from tui_infer.report.plot import Plot
 from tui_infer.study.filling import read_data
 
 _REPAINT = 0.25  # seconds between a long job's plots, which a slow link can carry
+_PAINTING = 0.02  # seconds for which the interface then has the interpreter to itself
 
 
 class Result(NamedTuple):
@@ -29,12 +30,17 @@ class Job:
         self.result: Result | None = None
         self.error: Exception | None = None
         self.done = False
+        self.answered = threading.Event()  # with a first result, or an error
 
     def run(self, stopped: threading.Event) -> None:
         try:
             self._run(stopped)
         except Exception as error:
             self.error, self.done = error, True
+        self._announce()
+
+    def _announce(self) -> None:
+        self.answered.set()
         self._wake()
 
     def _run(self, stopped: threading.Event) -> None:
@@ -46,7 +52,8 @@ class Job:
                 return
             if latest.progress < 1 and time.monotonic() - shown >= _REPAINT:
                 self.result, shown = Result(latest, latest.plots()), time.monotonic()
-                self._wake()
+                self._announce()
+                stopped.wait(_PAINTING)
         if latest:
             self.result = Result(latest, latest.plots())
         self.done = True
