@@ -16,7 +16,21 @@ from support.terminal import SKIP, TUTOR, RealTerminal, wait_for
 
 SSHD = shutil.which("sshd", path="/usr/sbin:/usr/local/sbin:/usr/bin")
 GUIDE = (Path(__file__).parents[2] / "docs" / "serving-a-class.md").read_text("utf-8")
-pytestmark = pytest.mark.skipif(not SSHD or not shutil.which("ssh"), reason="needs OpenSSH's sshd and ssh")
+
+
+def sshd_can_give_a_terminal():
+    """Only root can hand one to the group tty, where the system has not done so itself."""
+    ends = os.openpty()
+    group = grp.getgrgid(os.fstat(ends[1]).st_gid).gr_name
+    for end in ends:
+        os.close(end)
+    return os.geteuid() == 0 or group == "tty"
+
+
+pytestmark = [
+    pytest.mark.skipif(not SSHD or not shutil.which("ssh"), reason="needs OpenSSH's sshd and ssh"),
+    pytest.mark.skipif(not sshd_can_give_a_terminal(), reason="on this system sshd must be root to give a terminal"),
+]
 
 
 def listens(port):

@@ -108,7 +108,7 @@ def test_the_truth_is_found_from_far_away(text, truth, start, x):
     ("text", "y", "message"),
     [
         ("a*b*x + c", X + np.sin(X), "'a' and 'b' cannot be told apart"),
-        ("a*x/(b + x) + c", X, "no finite minimum.*'a' and 'b'"),
+        ("a*x/(b + x) + c", X, "no finite minimum.*'a'(,| and) 'b'"),
         ("a + b*x + c*(x - x)", np.sin(X), "does not depend on 'c'"),
         ("a + b*log(-x*c^2)", X, "undefined or too large in row 1"),
     ],
