@@ -28,6 +28,7 @@ def test_complaints_about_the_command_line_are_ascii(words):
 @pytest.mark.parametrize(
     ("locale", "ascii"),
     [
+        ({}, True),
         ({"LANG": "C"}, True),
         ({"LC_ALL": "POSIX", "LANG": "C.UTF-8"}, True),
         ({"LANG": "en_GB.ISO-8859-1"}, True),

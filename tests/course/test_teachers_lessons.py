@@ -1,5 +1,6 @@
 """The example of the guide to writing lessons, whole and then broken in each way that `check` must catch."""
 
+import json
 import math
 import re
 from pathlib import Path
@@ -47,6 +48,9 @@ def test_the_guides_example_works(folder):
         ("py", "import numpy as np", "import numpy as", "waiting.py:1: SyntaxError"),
         ("py", "Trap(1 / rate", "Trap(np.log(2) / 5", "cannot be told from the right answer"),
         ("py", "answer=np.log(2) / rate", "answer=1 / (rate - 3)", "waiting.py:22: ZeroDivisionError"),
+        ("py", "import numpy as np", "raise SystemExit", "waiting.py:1: SystemExit"),
+        ("py", "rate = int(", "__import__('sys').exit(); rate = int(", "waiting.py:19: SystemExit"),
+        ("py", "wait, hours =", "__import__('sys').exit(); wait, hours =", "waiting.py:9: SystemExit"),
         ("py", 'f"Buses come', '"Buses come', "unfilled"),
         ("py", "{rate} an hour", "{np.inf} an hour", "not finite"),
         ("py", "hours = Exponential(rate)", "hours = Exponential(1 / (12 - rate))", "at rate = 12"),
@@ -73,3 +77,12 @@ def test_a_broken_lesson_is_reported_and_the_rest_load(folder, name, old):
 def test_an_id_of_ours_cannot_be_taken(folder):
     (folder / "waiting.md").rename(folder / "confidence.md")
     assert "is taken by" in run("check", folder).out
+
+
+def test_a_lesson_that_prints_or_fails_leaves_the_json_whole(folder):
+    edit(folder / "waiting.py", "import numpy as np", "import numpy as np; print('hello')")
+    edit(folder / "waiting.py", "rate = int(", "rate = 1 / 0 + int(")
+    listed = run("--lessons", folder, "lessons", "--json")
+    assert json.loads(listed.out)[0]["id"] == "tour"
+    assert "waiting.py:19: ZeroDivisionError" in listed.err
+    assert run("--lessons", folder, "answer", "waiting/median", 1).status == 2

@@ -77,3 +77,13 @@ def test_a_row_of_totals_is_said_to_be_left_out():
 def test_a_misspelt_field_gets_a_suggestion():
     with pytest.raises(UserError, match="Did you mean 'level'"):
         calculate("normal-mean", y=[1, 2], levle=0.9)
+
+
+@pytest.mark.parametrize("y", [[0, 1, 1, 0, 1], "0 1 1 0 1", "no, yes, yes, no, yes", pd.Series([0, 1, 1, 0, 1]) > 0])
+def test_outcomes_may_be_listed(y):
+    assert calculate("proportion", y=y).values["estimate"] == 3 / 5
+
+
+def test_values_in_place_of_a_columns_name_are_explained():
+    with pytest.raises(UserError, match="give a column's name"):
+        calculate("two-by-two", data={"a": [0, 1], "b": [1, 0]}, group=[0, 1], outcome="b")

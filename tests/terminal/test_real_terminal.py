@@ -147,3 +147,11 @@ def test_a_resize_that_is_undone_before_the_tutor_notices_still_repaints():
         screen.resize(80, 24)
         screen.child.kill(signal.SIGCONT)
         screen.shows("page 5 of", "of these 100 intervals miss")
+
+
+@pytest.mark.parametrize(("output", "status", "said"), [(">&-", 0, b""), (">/dev/full", 2, b"No space left")])
+def test_output_that_cannot_be_written(output, status, said):
+    done = subprocess.run(f"{TUTOR} answer confidence/upper-limit 4.96 {output}", shell=True, capture_output=True)
+    assert done.returncode == status
+    assert said in done.stderr
+    assert done.stderr.count(b"\n") == bool(said)

@@ -124,3 +124,9 @@ def test_editing_a_line(keys, text):
     for key in keys.split():
         entry.edit(key, key if len(key) == 1 else "")
     assert entry.text == text
+
+
+async def test_a_pasted_table_may_have_an_equals_sign_in_its_header(learner):
+    async with tutor(learner, "calculator", "regression") as screen:
+        await screen.paste("sex (1=male)\ty\n1\t2\n0\t5\n1\t4\n0\t9\n")
+        await screen.shows("data [ 5 pasted lines ]")

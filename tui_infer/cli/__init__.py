@@ -1,5 +1,6 @@
 """The commands. Nothing heavy is imported until one runs."""
 
+import io
 import os
 import sys
 
@@ -33,6 +34,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Starting BLAS threads takes longer than most calculations, on a host that a class may share.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if sys.stdout is None:  # closed by a caller who wants only the exit status
+        sys.stdout = io.StringIO()
     options = Options()
     options.ascii |= "--ascii" in (sys.argv if arguments is None else arguments)  # parsing may fail before it is read
     try:
@@ -43,6 +46,9 @@ def main(arguments: list[str] | None = None) -> None:
     except click.ClickException as error:
         options.complain(error.format_message())
         status = 2
+    except OSError as error:  # as when the output's disk is full
+        options.complain(error.strerror or str(error))
+        sys.stdout, status = io.StringIO(), 2
     except click.Abort:
         status = _INTERRUPTED
     sys.exit(status)

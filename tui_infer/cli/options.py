@@ -35,7 +35,7 @@ def _needs_ascii() -> bool:
     """Python takes the C locale for UTF-8, and sets LC_CTYPE to say so, but the terminal behind it may not be."""
     coerced = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
     names = ("LC_ALL", "LANG") if coerced else ("LC_ALL", "LC_CTYPE", "LANG")
-    locale = next(filter(None, map(os.environ.get, names)), "").lower()
+    locale = next(filter(None, map(os.environ.get, names)), "c" if os.name == "posix" else "").lower()
     other = locale in ("c", "posix") or ("." in locale and "utf" not in locale)
     return other or (sys.stdout.encoding or "").lower() != "utf-8"
 

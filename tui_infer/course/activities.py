@@ -3,7 +3,8 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -29,7 +30,8 @@ class Exercise:
         return bool(inspect.signature(self.function).parameters)
 
     def ask(self, seed: int) -> Question:
-        return self.function(np.random.default_rng(seed)) if self.seeded else self.function()
+        with _authors_code(Path(self.function.__code__.co_filename)):
+            return self.function(np.random.default_rng(seed)) if self.seeded else self.function()
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def load_activities(lesson: Lesson) -> Activities:
     )
 
 
-def located(error: Exception, path: Path) -> LessonError:
+def located(error: BaseException, path: Path) -> LessonError:
     """A failure in a lesson's module, with the line of it that was last running."""
     if isinstance(error, LessonError):
         return error
@@ -82,15 +84,22 @@ def located(error: Exception, path: Path) -> LessonError:
     return LessonError(path, next(filter(None, reversed(lines)), 1), f"{type(error).__name__}: {error}")
 
 
+@contextmanager
+def _authors_code(path: Path) -> Iterator[None]:
+    """Whatever goes wrong in a lesson's module, even a call of `exit`, is that lesson's fault and ends nothing else."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise located(error, path) from error
+
+
 def _declared(lesson: Lesson) -> dict[str, Exercise | Tool]:
     path = lesson.module_path
     spec = spec_from_file_location(f"tui_infer_lesson_{path.stem}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)
-    try:
+    with _authors_code(path), redirect_stdout(sys.stderr):  # what it prints must not get into our JSON
         spec.loader.exec_module(module)
-    except Exception as error:
-        raise located(error, path) from error
     declared: dict[str, Exercise | Tool] = {}
     for each in vars(module).values():
         if isinstance(each, Exercise | Tool):

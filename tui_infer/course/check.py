@@ -36,7 +36,7 @@ def check_lesson(lesson: Lesson, course: Course, seeds: int = SEEDS) -> list[str
     for page in lesson.pages:
         try:
             faults += [f"{lesson.path}:{page.line}: {fault}" for fault in _page_faults(lesson, page, course, seeds)]
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             notes = "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
             faults.append(f"{located(error, lesson.module_path)}{notes}")
     return list(dict.fromkeys(faults))

@@ -73,7 +73,7 @@ def home_for_paste(text: str, field: Field, fields: Sequence[Field]) -> Field:
 
 def _is_table(text: str) -> bool:
     lines = text.strip("\r\n").splitlines()[:_SAMPLE_LINES]
-    if len(lines) < 2 or "~" in lines[0] or "=" in lines[0]:
+    if len(lines) < 2 or ("\t" not in lines[0] and ("~" in lines[0] or "=" in lines[0])):  # a formula, or values
         return False
     sample = "\n".join(lines)
     try:

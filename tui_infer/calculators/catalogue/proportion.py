@@ -12,7 +12,7 @@ from tui_infer.core.distributions.domains import LARGEST_COUNT
 from tui_infer.core.elementary.limits import Limits
 from tui_infer.core.elementary.proportion import INTERVALS, p_value
 from tui_infer.errors import UserError, quoted, unknown
-from tui_infer.inputs.fields import LEVEL, Column, Data, Real, Text, Whole
+from tui_infer.inputs.fields import LEVEL, Data, Outcomes, Real, Text, Whole
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Report, rows_left_out
 from tui_infer.report.numbers import interval, number, percent, plural
@@ -33,7 +33,7 @@ _METHODS = {
     Real("null", "a probability to test", optional=True, low=0, high=1, step=0.05),
     LEVEL,
     Data(optional=True),
-    Column("y", "in place of the counts, a column of outcomes such as 0/1 or no/yes", optional=True),
+    Outcomes("y", "in place of the counts, a list or column of outcomes such as 0/1 or no/yes", optional=True),
     Text("success", "the outcome to count; by default 1, or the later of two in sorted order", optional=True),
     example={"successes": "7", "trials": "20", "null": "0.5"},
     lesson="rates-and-proportions",
@@ -54,14 +54,13 @@ def proportion(
     trials: int | None,
     null: float | None,
     level: float,
-    data: DataTable | None,
-    y: str | None,
+    y: tuple[DataTable, str] | None,
     success: str | None,
 ) -> Report:
-    if data is not None and y is not None:
+    if y is not None:
         if successes is not None or trials is not None:
             raise UserError("give either the column y, or successes and trials, but not both.", "y")
-        return _from_column(data, y, success, null, level)
+        return _from_column(*y, success, null, level)
     if successes is None or trials is None:
         message = "this is needed: give successes and trials, or a column y of outcomes."
         raise UserError(message, "successes" if successes is None else "trials")

@@ -1,7 +1,7 @@
 """The fields of a calculator or an experiment. Each reads typed text, or a Python value, as what the function takes."""
 
 from tui_infer.inputs.fields.base import Field, Reading
-from tui_infer.inputs.fields.lists import Assignments, Column, Data, Grid, Numbers
+from tui_infer.inputs.fields.lists import Assignments, Column, Data, Grid, Numbers, Outcomes
 from tui_infer.inputs.fields.scalars import LEVEL, SEED, Flag, Real, Select, Text, Whole
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Flag",
     "Grid",
     "Numbers",
+    "Outcomes",
     "Reading",
     "Real",
     "Select",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -41,10 +41,29 @@ class Column(Field):
 
     metavar: ClassVar[str] = "COLUMN"
 
-    def convert(self, given: object, reading: Reading) -> str:
+    def convert(self, given: object, reading: Reading) -> object:
+        if isinstance(given, Sized) and not isinstance(given, str):
+            raise UserError("give a column's name here, and put its values in the data.")
         if reading.data is None:
             raise UserError(f"{quoted(given)} names a column, so give the data too.")
         return reading.data.resolve(str(given).strip())
+
+
+@dataclass(frozen=True)
+class Outcomes(Column):
+    """Words or numbers that label cases: a list of them, or a column. It is read as a table and a column's name."""
+
+    metavar: ClassVar[str] = "LIST"
+
+    def convert(self, given: object, reading: Reading) -> object:
+        from tui_infer.inputs.tables import read_table
+
+        if isinstance(given, str):
+            words = given.replace(",", " ").split()
+            if len(words) == 1 or (reading.data is not None and reading.data.has(given.strip())):
+                return reading.data, super().convert(given, reading)
+            given = words
+        return read_table({self.name: given}), self.name
 
 
 @dataclass(frozen=True, kw_only=True)
