@@ -212,7 +212,11 @@ def risk_ratio() -> Formula:
         answer="w / (1 - p + w p)",
         symbols={"w": (0.2, 6), "p": (0.05, 0.9)},
         traps=[
-            Trap("w", "That is the odds ratio. It is near the risk ratio only when both risks are small."),
+            Trap(
+                "w",
+                "That is the odds ratio. It is near the risk ratio only when the risks are both small, "
+                "or nearly equal.",
+            ),
             Trap("w p / (1 - p + w p)", "That is the risk with exposure. Divide it by p."),
             Trap("w / (1 - p)", "That divides the new odds by the old risk. Turn the odds into a risk first."),
         ],

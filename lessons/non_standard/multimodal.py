@@ -116,7 +116,7 @@ def pieces(rng: Generator) -> Interval:
     near, far = answer[1]
     return Interval(
         f"Cauchy readings at ±{a} have likelihood proportional to 1/D, where D = (θ² − {a * a - 1})² + {4 * a * a}. "
-        "The 95% likelihood set holds those θ for which D is at most exp(3.841/2) = 6.826 times its least value. Find "
+        "The 95% likelihood set holds those θ for which D is at most exp(3.8415/2) = 6.826 times its least value. Find "
         "the set. Join pieces with U, as in `(1, 2) U (5, 6)`.",
         answer=answer,
         also=[ends(6.826)],

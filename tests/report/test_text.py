@@ -105,3 +105,8 @@ def test_a_p_value_too_small_to_hold_is_not_shown_as_zero():
 @pytest.mark.parametrize(("text", "spelt"), [("near 4½", "near 4 1/2"), ("(°C)", "(deg C)"), ("2 °C", "2 deg C")])
 def test_mixed_numbers_and_degrees_are_spelt_out(text, spelt):
     assert Paper(ascii=True).spell(text) == spelt
+
+
+@pytest.mark.parametrize("formula", ["(4, 5, 6)", "(3 1; 1 3)", "−3 log{9}", "logit π"])
+def test_a_short_formula_is_never_broken(formula):
+    assert all(formula in plain_text(Paper(30).say(f"{'x' * size} {formula}")) for size in range(15, 30))

@@ -15,8 +15,8 @@ Style = Literal[
 ]  # fmt: skip
 
 # A line does not break beside these, so that "σ = 2" stays together.
-_OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->|log")
-_OPEN_CALL = re.compile(r"(\S[({]|^\(\w\W?,)[^)}]*$")  # nor inside N(m, v) or (ψ, λ)
+_OPERATOR = re.compile(r"[=≈≠≤≥<>±+−×~∝→|]|[<>~!]=|\+/-|->|log|logit|∫|…\.?")
+_OPEN_CALL = re.compile(r"(\S[({]|^\(\w\W?,|\(\d[ ,]|\(\d$)[^)}]*$")  # nor inside N(m, v) or (ψ, λ)
 
 
 class Span(NamedTuple):
@@ -100,10 +100,16 @@ def _words(spans: Iterable[Span], room: int) -> list[list[Span]]:
     after_operator = False
     for word in filter(None, words):
         operator = len(word) == 1 and bool(_OPERATOR.fullmatch(word[0].text))
-        bound = joined and (operator or after_operator or _OPEN_CALL.search(plain_text(joined[-1:])))
+        bound = joined and (operator or after_operator or _continues(plain_text(joined[-1:]), word[0].text))
         if bound and line_width([*joined[-1], *word]) < room // 2:
             joined[-1] += [Span(" ", word[0].style), *word]
         else:
             joined.append(word)
         after_operator = operator
     return joined
+
+
+def _continues(before: str, word: str) -> bool:
+    """Whether the word goes on with a formula: inside its brackets, or as one more factor."""
+    is_factor = word.startswith(("exp(", "exp{", "log(", "log{")) and not before[-2:].isalpha()
+    return is_factor or bool(_OPEN_CALL.search(before))
