@@ -28,6 +28,11 @@ def given(value: float) -> str:
     return number(value, 15)
 
 
+def stated(null: Mapping[str, float]) -> str:
+    """A hypothesis, as "shape = 1, rate = 2"."""
+    return ", ".join(f"{name} = {given(value)}" for name, value in null.items())
+
+
 def estimate_in(estimate: float, limits: Limits) -> str:
     """An estimate, with as many figures as its interval needs."""
     return number(estimate, within=limits.upper - limits.lower)

@@ -30,7 +30,7 @@ class Exercise:
         return bool(inspect.signature(self.function).parameters)
 
     def ask(self, seed: int) -> Question:
-        with _authors_code(Path(self.function.__code__.co_filename)):
+        with authors_code(Path(self.function.__code__.co_filename)):
             return self.function(np.random.default_rng(seed)) if self.seeded else self.function()
 
 
@@ -85,7 +85,7 @@ def located(error: BaseException, path: Path) -> LessonError:
 
 
 @contextmanager
-def _authors_code(path: Path) -> Iterator[None]:
+def authors_code(path: Path) -> Iterator[None]:
     """Whatever goes wrong in a lesson's module, even a call of `exit`, is that lesson's fault and ends nothing else."""
     try:
         yield
@@ -98,7 +98,7 @@ def _declared(lesson: Lesson) -> dict[str, Exercise | Tool]:
     spec = spec_from_file_location(f"tui_infer_lesson_{path.stem}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)
-    with _authors_code(path), redirect_stdout(sys.stderr):  # what it prints must not get into our JSON
+    with authors_code(path), redirect_stdout(sys.stderr):  # what it prints must not get into our JSON
         spec.loader.exec_module(module)
     declared: dict[str, Exercise | Tool] = {}
     for each in vars(module).values():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tui_infer.course import layout
-from tui_infer.course.activities import located
+from tui_infer.course.activities import authors_code
 from tui_infer.course.lesson import Lesson, Page
 from tui_infer.report.figures import report_lines
 from tui_infer.report.lines import Line, Paper, Span, line_width, stacked
@@ -31,10 +31,8 @@ class Handout:
         )
 
     def page(self, page: Page) -> list[Line]:
-        try:
+        with authors_code(self.lesson.module_path):
             activity = self._exercise(page) if page.kind == "exercise" else self._experiment(page)
-        except Exception as error:
-            raise located(error, self.lesson.module_path) from error
         gives_it_away = page.kind == "exercise" and not self.solutions
         return stacked(
             self._heading(f"{self.lesson.pages.index(page) + 1}. {page.title}", "-"),

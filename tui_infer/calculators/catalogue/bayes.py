@@ -11,7 +11,7 @@ from tui_infer.calculators.bayesian.pictures import joint_contours, next_observa
 from tui_infer.calculators.bayesian.priors import read_priors, written
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.models import FAMILY, FIX, LOGPDF, START, Values, check_values, read_model, support_notes
-from tui_infer.calculators.wording import given
+from tui_infer.calculators.wording import given, stated
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import Model, likelihood_set, span
 from tui_infer.core.posterior import Choice, Marginal, Posterior, Predictive, posterior
@@ -143,14 +143,10 @@ def _verdict(log_factor: float, null: Values) -> str:
     if math.isnan(log_factor):
         return ""
     if log_factor == -math.inf:
-        return f" The data rule out {_stated(null)}."
+        return f" The data rule out {stated(null)}."
     size = "over 1e299" if abs(log_factor) > _LARGEST_LOG else number(math.exp(abs(log_factor)), 3)
-    sides = (_stated(null), "the prior")[:: 1 if log_factor >= 0 else -1]
+    sides = (stated(null), "the prior")[:: 1 if log_factor >= 0 else -1]
     return f" The data are {size} times as probable under {sides[0]} as under {sides[1]}."
-
-
-def _stated(null: Values) -> str:
-    return ", ".join(f"{name} = {given(value)}" for name, value in null.items())
 
 
 def _labels(model: Model, values: Record, null: Values, predict: float | None, level: float) -> dict[str, str]:
@@ -158,7 +154,7 @@ def _labels(model: Model, values: Record, null: Values, predict: float | None, l
     return {
         "n": "",
         "log_marginal": "" if math.isnan(values["log_marginal"]) else "log marginal likelihood",
-        "bayes_factor": f"Bayes factor for {_stated(null)}",
+        "bayes_factor": f"Bayes factor for {stated(null)}",
         "log_bayes_factor": "",
         "predict_lower": f"next observation ({'at least ' * model.discrete}{share} predictive interval)",
         "predict_density": f"pr(next = {at})" if model.discrete else f"density of the next at {at}",

@@ -24,7 +24,7 @@ from tui_infer.calculators.models import (
     support_notes,
     title,
 )
-from tui_infer.calculators.wording import given
+from tui_infer.calculators.wording import stated
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood import SCALES, Fit, Hypothesis, Model, likelihood_set, maximise
 from tui_infer.core.likelihood.model import Range
@@ -191,14 +191,10 @@ def _verdict(found: Findings, tests: Table | None, null: Values) -> str:
     if not tests or math.isnan(p_value := tests["exact" if found.has_exact else "likelihood"]["p_value"]):
         return ""
     if math.isinf(tests["likelihood"]["statistic"]):
-        return f" The data rule out {_stated(null)}."
+        return f" The data rule out {stated(null)}."
     size = "below 1e-300" if p_value < 1e-300 else f"of {number(p_value, 2)}"
     kind = "an exact" if found.has_exact else "a nominal" if found.support_moves else "a"
-    return f" The likelihood ratio test of {_stated(null)} gives {kind} p-value {size}."
-
-
-def _stated(null: Values) -> str:
-    return ", ".join(f"{name} = {given(value)}" for name, value in null.items())
+    return f" The likelihood ratio test of {stated(null)} gives {kind} p-value {size}."
 
 
 def _labels(found: Findings, null: Values) -> dict[str, str]:
@@ -217,7 +213,7 @@ def _labels(found: Findings, null: Values) -> dict[str, str]:
         "intervals/wald": f"Wald{on_scale}",
         "intervals/score": f"score ({information} information)",
         "intervals/exact": "likelihood, with the exact cut-off",
-        "tests": "" if unbounded else f"test of {_stated(null)}",
+        "tests": "" if unbounded else f"test of {stated(null)}",
         "tests/statistic": f"χ², {len(null)} df",
         "tests/wald": f"Wald at the estimate{on_scale}",
         "tests/wald_null": f"Wald at the null ({information} information)",
