@@ -1,4 +1,5 @@
 import os
+import random
 
 import pytest
 
@@ -12,3 +13,4 @@ def own_surroundings(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.delenv("NO_COLOR", raising=False)
+    random.seed(1)  # a learner's seeds come from here

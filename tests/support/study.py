@@ -74,7 +74,7 @@ def long(steps):
 @exercise("add")
 def add(rng):
     a = int(rng.integers(100, 900))
-    return Number(f"What is {a} + 1?", answer=a + 1, hints=["Count on.", "By one."], solution="Add one.")
+    return Number(f"What is {a} + 1?", answer=a + 1, exact=True, hints=["Count on.", "By one."], solution="Add one.")
 
 @exercise("first", problem="chain")
 def first(rng):
