@@ -32,7 +32,8 @@ def pipe_in(monkeypatch, stream):
 @pytest.mark.parametrize("name", datasets())
 def test_each_bundled_set_is_described(name):
     assert dataset(name).names == tuple(datasets()[name].columns)
-    assert not any(dataset(name).missing(column).any() for column in dataset(name).names)
+    gaps = sum(dataset(name).missing(column).sum() for column in dataset(name).names)
+    assert gaps == (name == "lung")  # one patient has no performance score
 
 
 def test_a_bundled_set_cannot_be_changed():
