@@ -6,47 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import ChiSquared, Normal, StudentT
 from tui_infer.core.elementary import NormalSample, summarise
-from tui_infer.course.kit import (
-    LEVEL,
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Data,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Numbers,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Shade,
-    Spikes,
-    Trap,
-    TrueStep,
-    UserError,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 z = Normal().quantile
 GAINS = dataset("sleep").numbers("gain")
@@ -324,9 +284,7 @@ The upper limit comes from the lower tail. For the sleep data a = 2.70, which gi
 
 @exercise("inversion-proof")
 def inversion_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"c": (0.01, 0.3)}, traps=traps)
-
+    blank = formulas_in({"c": (0.01, 0.3)})
     return Proof(
         "A statistic T has distribution function G(t; θ), which is continuous and strictly increasing in t, and "
         "strictly decreasing in θ. Fix c between 0 and 1, and suppose that G(T; U) = c always has a solution U. Prove "

@@ -6,30 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import equal_tails, summarise
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Select,
-    Trap,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 WATER = dataset("stackloss").numbers("temperature")
 ACID = dataset("stackloss").numbers("acid")

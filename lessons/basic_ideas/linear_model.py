@@ -6,35 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import StudentT
 from tui_infer.core.least_squares import LinearFit, Pieces, fit_linear, root_set
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 
 def rows(z: Array) -> Array:
@@ -298,9 +270,7 @@ Give the 95% confidence set for the root ψ, which is defined by
 
 @exercise("gauss-markov-proof")
 def gauss_markov_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"sigma": (0.5, 3), "A": (0.5, 4), "D": (0.5, 4)}, traps=traps)
-
+    blank = formulas_in({"sigma": (0.5, 3), "A": (0.5, 4), "D": (0.5, 4)})
     return Proof(
         "Let E(Y) = zβ and cov(Y) = σ²I, with z of full rank and σ > 0. Least squares estimates cᵀβ without bias by "
         "aᵀY, where a = z(zᵀz)⁻¹c. Prove that any other linear unbiased estimator, (a + d)ᵀY with d ≠ 0, has a larger "
@@ -368,10 +338,7 @@ def gauss_markov_proof() -> Proof:
 
 @exercise("fieller-proof")
 def fieller_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        symbols = {"sigma": (0.5, 3), "psi": (0.3, 3), "m": (2, 20), "n": (2, 20), "c": (0.01, 0.2)}
-        return Formula(answer=answer, symbols=symbols, traps=traps)
-
+    blank = formulas_in({"sigma": (0.5, 3), "psi": (0.3, 3), "m": (2, 20), "n": (2, 20), "c": (0.01, 0.2)})
     return Proof(
         "X is N(α, σ²/m), Y is N(β, σ²/n) with β ≠ 0, and ds²/σ² is χ² on d degrees of freedom. The three are "
         "independent. Student's t on d degrees of freedom has probability c above t. Prove that the set of r with "

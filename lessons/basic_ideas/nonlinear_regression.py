@@ -10,33 +10,7 @@ from tui_infer.core.distributions import StudentT
 from tui_infer.core.inference import likelihood_set, span
 from tui_infer.core.least_squares import CurveFit, fit_nonlinear, gauss_newton
 from tui_infer.core.model import Observations
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Trap,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-    plural,
-)
+from tui_infer.course.kit import *
 
 DAYS, WEIGHT = dataset("weight_loss").numbers("days"), dataset("weight_loss").numbers("weight")
 
@@ -84,7 +58,7 @@ def which_linear() -> Choice:
 
 
 @exercise("derivative")
-def derivative() -> Formula:
+def gradient_column() -> Formula:
     return Formula(
         "An enzyme's rate at concentration z has mean μ = αz/(β + z). In the tangent plane, the column for α has the "
         "entry z/(β + z). What is the entry in the column for β?",

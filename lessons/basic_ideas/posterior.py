@@ -6,27 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import NormalSample
-from tui_infer.course.kit import (
-    Blanks,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Interval,
-    Notice,
-    Number,
-    Option,
-    Plot,
-    Real,
-    Report,
-    Trap,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 DARWIN_MEAN = float(dataset("darwin").numbers("difference").mean())
 DARWIN_SIGMA = 38

@@ -6,34 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import NormalSample, summarise
-from tui_infer.course.kit import (
-    SEED,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Histogram,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 K = Normal().quantile(0.975)
 WAITS = dataset("faithful").numbers("waiting")[dataset("faithful").numbers("eruptions") > 3]
@@ -233,9 +206,7 @@ So under squared error the best forecast is the mean, whatever the shape of the 
 
 @exercise("bayes-rule-proof")
 def bayes_rule_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"a": (1, 3), "b": (0.2, 1.5), "c": (3, 6), "d": (-2, 2)}, traps=traps)
-
+    blank = formulas_in({"a": (1, 3), "b": (0.2, 1.5), "c": (3, 6), "d": (-2, 2)})
     return Proof(
         "Estimating θ by d loses w(θ)(θ − d)², where w > 0. Given the data y, let w, wθ and wθ² have finite posterior "
         "means a, b and c. Find the rule d(y) whose loss is least on average over both the prior and the data, and "

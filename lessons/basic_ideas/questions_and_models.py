@@ -4,33 +4,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.least_squares import fit_linear
-from tui_infer.course.kit import (
-    SEED,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Histogram,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Report,
-    Select,
-    Trap,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-    plural,
-)
+from tui_infer.course.kit import *
 
 SPEED, DISTANCE = dataset("cars").numbers("speed"), dataset("cars").numbers("dist")
 CUT_OFF = Normal().quantile(0.975)

@@ -6,36 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import ChiSquared, Gamma, Normal
 from tui_infer.core.elementary import Waits
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    UserError,
-    VLine,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 Z = float(Normal().quantile(0.975))
 FIRST, SECOND = dataset("aircondit").numbers("hours"), dataset("aircondit7").numbers("hours")

@@ -6,32 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import midrange
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Report,
-    Select,
-    Task,
-    Trap,
-    UserError,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 H = midrange.half_width(2, 0.95)
 

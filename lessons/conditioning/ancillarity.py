@@ -6,33 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Cauchy, Normal
 from tui_infer.core.numerics import find_root
-from tui_infer.course.kit import (
-    SEED,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Select,
-    Shade,
-    Trap,
-    VLine,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 z = Normal().quantile
 RULES = ("conditional", "fixed width", "shortest")

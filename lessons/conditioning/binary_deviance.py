@@ -8,35 +8,7 @@ from scipy.special import expit
 
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm import BINOMIAL, fit_glm, fit_many, linear_model
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Histogram,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    UserError,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 WEIGHT, LOW = (dataset("birth_weight").numbers(name) for name in ("lwt", "low"))
 TRIALS = Whole(

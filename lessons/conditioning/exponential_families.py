@@ -1,36 +1,13 @@
 """Exponential families: canonical form, the cumulant function, and conditioning a nuisance parameter away."""
 
+from functools import partial
 from math import exp, sinh, tanh
 
 import numpy as np
 
 from tui_infer.core.conditional import p_values, split_family
 from tui_infer.core.distributions import Binomial, Exponential, Normal
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Spikes,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 MONTHS_C, MONTHS_D = 6193, 4444
 
@@ -270,9 +247,7 @@ def exact_test(rng: Generator) -> Number:
 
 @exercise("cumulants-proof")
 def cumulants_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"a": (-2, 2), "b": (-2, 2)}, traps=traps)
-
+    blank = formulas_in({"a": (-2, 2), "b": (-2, 2)})
     return Proof(
         "The cumulants of S are the derivatives at t = 0 of K(t) = log E[exp(tS)]. Let Y have density "
         "m(y) exp{s(y)φ − k(φ)}, with a scalar φ inside its range. Prove that the rth cumulant of S = s(Y) is the rth "
@@ -347,9 +322,9 @@ def cumulants_proof() -> Proof:
 
 @exercise("conditional-test-proof")
 def conditional_test_proof() -> Proof:
-    def blank(answer: str, *traps: Trap, symbols: str = "C v lambda k") -> Formula:
-        return Formula(answer=answer, symbols=dict.fromkeys(symbols.split(), (0.2, 0.9)), traps=traps)
-
+    blank = partial(
+        formulas_in(dict.fromkeys(["C", "v", "lambda", "k", "M", "u", "psi"], (0.2, 0.9))), only="C v lambda k"
+    )
     return Proof(
         "U and V are counts, with pr(U = u, V = v) = M exp(uψ + vλ − k), where M = M(u, v) and k = k(ψ, λ). Prove "
         "that we can test a given ψ, against larger values, with a chance of false rejection at most α whatever λ "
@@ -375,7 +350,7 @@ def conditional_test_proof() -> Proof:
                 "Divide by pr(V = v), to get pr(U = u | V = v) = ___.",
                 after="margin",
                 formula=blank(
-                    "M exp(u psi) / C", Trap("M exp(u psi)", "These must add to 1 over u."), symbols="M C u psi"
+                    "M exp(u psi) / C", Trap("M exp(u psi)", "These must add to 1 over u."), only="M C u psi"
                 ),
             ),
             TrueStep(
@@ -394,7 +369,7 @@ def conditional_test_proof() -> Proof:
             FalseStep(
                 "The exponent is a term in u plus a term in v. So U is independent of V, and pr(U = u) = ___.",
                 "M(u, v) ties them together. A count is not independent of a total that includes it.",
-                formula=blank("M exp(u psi) / C", symbols="M C u psi"),
+                formula=blank("M exp(u psi) / C", only="M C u psi"),
                 uses="form",
             ),
             FalseStep(

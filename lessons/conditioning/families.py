@@ -5,28 +5,7 @@ from math import sqrt
 import numpy as np
 
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Histogram,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Real,
-    Report,
-    Trap,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 WAITS = dataset("faithful").numbers("waiting")
 EDGES = np.arange(40.5, 101, 3)

@@ -1,5 +1,6 @@
 """Binary matched pairs: the conditional binomial, and why a parameter for every pair doubles the estimate."""
 
+from functools import partial
 from math import comb, erfc, inf, log, sqrt
 
 import numpy as np
@@ -13,33 +14,7 @@ from tui_infer.core.conditional import (
     table_family,
     unconditional_estimate,
 )
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 PAIRS = 50_000
 # Fifty pairs each, in which the members tend to agree and no trap is near an answer.
@@ -273,9 +248,7 @@ def more_unmixed() -> Choice:
 
 @exercise("inconsistency-proof")
 def inconsistency_proof() -> Proof:
-    def blank(answer: str, *traps: Trap, symbols: str = "p psi") -> Formula:
-        return Formula(answer=answer, symbols=dict.fromkeys(symbols.split(), (0.1, 0.9)), traps=traps)
-
+    blank = partial(formulas_in(dict.fromkeys(["p", "psi", "B", "C"], (0.1, 0.9))), only="p psi")
     return Proof(
         "Of m matched pairs with log odds ratio ψ, B are (yes, no) and C are (no, yes). Their baselines α are drawn at "
         "random, so that each pair is (no, yes) with chance p > 0. With all baselines fitted, the likelihood is "
@@ -292,7 +265,7 @@ def inconsistency_proof() -> Proof:
                 "maximum",
                 "If B and C are positive, the likelihood is greatest at q = B/(B + C). So the MLE is ___.",
                 formula=blank(
-                    "2 log(B / C)", Trap("log(B / C)", "That is logit q, which is half the estimate."), symbols="B C"
+                    "2 log(B / C)", Trap("log(B / C)", "That is logit q, which is half the estimate."), only="B C"
                 ),
             ),
             TrueStep(

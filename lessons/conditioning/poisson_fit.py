@@ -7,34 +7,7 @@ import numpy as np
 
 from tui_infer.core.dispersion import Counts, dispersion_law, exact_tails
 from tui_infer.core.distributions import ChiSquared, Poisson
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Report,
-    Select,
-    Spikes,
-    Task,
-    Trap,
-    VLine,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 COUNTS = dataset("discoveries").numbers("count")
 

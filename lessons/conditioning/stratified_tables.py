@@ -7,35 +7,7 @@ from numpy.typing import NDArray
 
 from tui_infer.core.conditional import Inference, Law, p_values, table_family
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Intervals,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Report,
-    Select,
-    Spikes,
-    Task,
-    Trap,
-    UserError,
-    VLine,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 CELLS = ("men_admitted", "men_rejected", "women_admitted", "women_rejected")
 BERKELEY = np.column_stack([dataset("admissions").numbers(cell) for cell in CELLS])

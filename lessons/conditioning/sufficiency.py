@@ -5,31 +5,7 @@ from math import comb
 import numpy as np
 
 from tui_infer.core.distributions import Cauchy, Normal
-from tui_infer.course.kit import (
-    Array,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Number,
-    Numbers,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Spikes,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 ERRORS = {"normal": Normal(), "Cauchy": Cauchy()}
 
@@ -263,9 +239,7 @@ def streak(rng: Generator) -> Number:
 
 @exercise("factorisation-proof")
 def factorisation_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"g": (0.1, 0.9), "h": (0.2, 2), "H": (3, 6)}, traps=traps)
-
+    blank = formulas_in({"g": (0.1, 0.9), "h": (0.2, 2), "H": (3, 6)})
     return Proof(
         "Y is discrete. Prove that S = s(Y) is sufficient if and only if pr(Y = y) = g(s; θ) h(y), for some g and h. "
         "Take a sample y with s(y) = s. Write just g and h for its two factors, and H for the sum of h over all the "
@@ -331,10 +305,7 @@ def factorisation_proof() -> Proof:
 
 @exercise("rao-blackwell-proof")
 def rao_blackwell_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        symbols = {"theta": (1, 3), "b": (-2, 2), "v": (0.5, 3), "w": (0.5, 3)}
-        return Formula(answer=answer, symbols=symbols, traps=traps)
-
+    blank = formulas_in({"theta": (1, 3), "b": (-2, 2), "v": (0.5, 3), "w": (0.5, 3)})
     return Proof(
         "T estimates θ with bias b and finite variance, and S is sufficient. Prove that T′ = E(T | S) is an estimator "
         "whose mean squared error, E{(T′ − θ)²}, is no more than that of T, and say when they tie. Write v for "
@@ -397,9 +368,7 @@ def rao_blackwell_proof() -> Proof:
 
 @exercise("minimal-proof")
 def minimal_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"a": (-3, 3), "b": (-3, 3), "theta": (0.5, 3)}, traps=traps)
-
+    blank = formulas_in({"a": (-3, 3), "b": (-3, 3), "theta": (0.5, 3)})
     return Proof(
         "A sample is independent N(θ, θ²), with θ > 0. From the factorisation theorem, prove that S = (Σyᵢ, Σyᵢ²) is "
         "sufficient, and is a function of every sufficient statistic T. For two samples y and x, write "

@@ -5,32 +5,7 @@ from math import comb, inf, sqrt
 import numpy as np
 
 from tui_infer.core.conditional import Inference, p_values, table_family
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Grid,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Real,
-    Report,
-    Spikes,
-    Trap,
-    UserError,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 BIRTHS = dataset("birth_weight")
 MOTHERS = table_family(np.bincount((3 - 2 * BIRTHS.numbers("ht") - BIRTHS.numbers("low")).astype(int)))

@@ -6,27 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.estimating import equicorrelated, full, pairwise, pairwise_efficiency
-from tui_infer.course.kit import (
-    SEED,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Real,
-    Report,
-    Trap,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 VECTORS = 30
 

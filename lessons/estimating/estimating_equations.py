@@ -8,34 +8,7 @@ import numpy as np
 from tui_infer.core.distributions import Normal
 from tui_infer.core.estimating import CAUCHY, LAPLACE, NORMAL, Law, location_variance
 from tui_infer.core.numerics import Terms, solve
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 LAWS: dict[str, tuple[Law, Callable[..., Array]]] = {
     "normal": (NORMAL, Generator.standard_normal),
@@ -196,9 +169,7 @@ def cramer_rao() -> Formula:
 
 @exercise("cramer-rao-proof")
 def cramer_rao_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"d": (-3, 3), "i": (0.5, 5)}, traps=traps)
-
+    blank = formulas_in({"d": (-3, 3), "i": (0.5, 5)})
     return Proof(
         "In a regular model, Y has density f(y; θ), score U and information i = E(U²). T is unbiased for "
         "m(θ), and d = m′(θ). Find the Cramér–Rao lower bound for var(T), and prove it.",
@@ -343,9 +314,7 @@ def race(errors: str, n: int, seed: int) -> Report:
 
 @exercise("godambe-proof")
 def godambe_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"H": (0.5, 3), "J": (4, 9), "i": (2.5, 6)}, traps=traps)
-
+    blank = formulas_in({"H": (0.5, 3), "J": (4, 9), "i": (2.5, 6)})
     return Proof(
         "A regular model has score U and information i = E(U²). An unbiased estimating function g has H = −E(g′) ≠ 0 "
         "and J = E(g²). By considering D = g/H − U/i, prove that J/H² ≥ 1/i, with equality only if g is a multiple of "

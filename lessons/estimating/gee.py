@@ -9,34 +9,7 @@ from tui_infer.core.distributions import Normal
 from tui_infer.core.estimating import equicorrelated
 from tui_infer.core.gee import fit_many_gee
 from tui_infer.core.glm import GAUSSIAN, linear_model
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 CORRELATIONS = np.linspace(0, 0.75, 4)
 ROUNDS, BATCH = 50, 20
@@ -256,9 +229,7 @@ def needed() -> Choice:
 
 @exercise("shrinkage-proof")
 def shrinkage_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"n": (3, 30), "m": (2, 9), "v": (0.5, 5)}, traps=traps)
-
+    blank = formulas_in({"n": (3, 30), "m": (2, 9), "v": (0.5, 5)})
     return Proof(
         "There are n independent clusters of m responses, all with mean β, which is estimated by the overall mean β̃. "
         "Each cluster's total gᵢ of Y − β has variance v. The sandwich is Σrᵢ²/H², where rᵢ is the total of Y − β̃. "

@@ -8,36 +8,7 @@ import numpy as np
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import Counts, dispersion
 from tui_infer.core.estimating import rate_variance
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 SERVICE, INCIDENTS = dataset("ships").numbers("service"), dataset("ships").numbers("incidents")
 VARIANCE_POWERS = {"φμ": 1, "φμ^1.5": 1.5, "φμ²": 2}
@@ -256,9 +227,7 @@ def correct(rng: Generator) -> Interval:
 
 @exercise("optimal-proof")
 def optimal_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"a": (0.3, 3), "d": (0.3, 3), "v": (0.5, 4), "K": (0.5, 9)}, traps=traps)
-
+    blank = formulas_in({"a": (0.3, 3), "d": (0.3, 3), "v": (0.5, 4), "K": (0.5, 9)})
     return Proof(
         "Each of n uncorrelated responses Y has its own mean μ(θ), slope d = μ′ and variance v > 0. With sums over the "
         "responses, let g = Σa(Y − μ), where each weight a may depend on θ, and Q = Σd(Y − μ)/v. Put K = var(Q) > 0. "

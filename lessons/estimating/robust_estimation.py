@@ -7,33 +7,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Normal
 from tui_infer.core.estimating import K, location_estimates
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Trap,
-    TrueStep,
-    VLine,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 COPPER = dataset("copper").numbers("ppm")
 PLACES = np.concatenate([np.linspace(0, 6, 31), np.linspace(7, 30, 24)])
@@ -264,13 +238,7 @@ def limits() -> Choice:
 
 @exercise("sandwich-proof")
 def sandwich_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(
-            answer=answer,
-            symbols={"D": (-2, 2), "A": (0.3, 0.9), "B": (0.3, 2), "C": (1, 4), "n": (3, 30)},
-            traps=traps,
-        )
-
+    blank = formulas_in({"D": (-2, 2), "A": (0.3, 0.9), "B": (0.3, 2), "C": (1, 4), "n": (3, 30)})
     return Proof(
         "Errors Zᵢ = Yᵢ − θ are a random sample from a symmetric law. θ̃ is a consistent root of Σψ(Yᵢ − t) = 0, "
         "where ψ is odd, bounded and smooth. Put D = θ̃ − θ, A = E{ψ′(Z)} and B = E{ψ(Z)²}, and suppose that A > 0. "

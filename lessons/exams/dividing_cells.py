@@ -1,23 +1,7 @@
 """Endpoints that break the usual theory: the uniform distribution from θ to 2θ."""
 
 from tui_infer.core.numerics import find_root
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Formula,
-    Generator,
-    Interval,
-    Number,
-    Part,
-    Problem,
-    Trap,
-    derivative,
-    interval,
-    number,
-    solved,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """A cell is born at length θ, and divides at length 2θ. The lengths Y₁, …, Yₙ of n ≥ 2 cells are independent and
 uniform between θ and 2θ. The least is S and the greatest is M, with observed values s and m."""

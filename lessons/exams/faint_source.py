@@ -3,18 +3,7 @@
 from math import log, sqrt
 
 from tui_infer.core.distributions import ChiSquared
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Formula,
-    Generator,
-    Number,
-    Part,
-    Problem,
-    Prose,
-    Trap,
-    number,
-)
+from tui_infer.course.kit import *
 
 STEM = """A detector's count Y is Poisson with mean b + θ. The background b > 0 is known, and θ ≥ 0 is the strength of a
 source that may not exist."""

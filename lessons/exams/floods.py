@@ -1,20 +1,7 @@
 """A wrong model: its limit, the sandwich, and the true size of a test."""
 
 from tui_infer.core.distributions import ChiSquared
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Formula,
-    Generator,
-    Number,
-    Option,
-    Part,
-    Problem,
-    Trap,
-    number,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """A hydrologist takes yearly flood peaks Y₁, …, Yₙ to be independent, with
 

@@ -5,21 +5,7 @@ from itertools import accumulate
 from math import log, sqrt
 from operator import mul
 
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Formula,
-    Generator,
-    Number,
-    Option,
-    Part,
-    Problem,
-    Prose,
-    Trap,
-    number,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """Each of n unrelated plants has genotype AA, AB or BB, with probabilities in the ratios
 

@@ -2,19 +2,7 @@
 
 from math import pi
 
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    FalseStep,
-    Formula,
-    Number,
-    Part,
-    Problem,
-    Proof,
-    Trap,
-    TrueStep,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """A statistic T is unbiased for m(θ) in a regular model, with score U(θ) and information i(θ) > 0. From part
 (c) on, the speeds Y₁, …, Yₙ of n molecules are independent, with Maxwell's density

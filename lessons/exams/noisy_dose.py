@@ -1,20 +1,6 @@
 """State, prove, apply: the limit law of a linear estimating equation, and a covariate measured with error."""
 
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    FalseStep,
-    Formula,
-    Generator,
-    Number,
-    Part,
-    Problem,
-    Proof,
-    Trap,
-    TrueStep,
-    number,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """A true dose D is N(0, v), and the response is Y = βD + ε. We see Y, but in place of D only X = D + δ. The
 errors ε and δ are N(0, s) and N(0, t), so that v, s and t are variances, and D, ε and δ are independent. There are n

@@ -3,25 +3,7 @@
 from math import exp, log, sqrt
 
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Formula,
-    Generator,
-    Interval,
-    Number,
-    Option,
-    Part,
-    Problem,
-    Trap,
-    derivative,
-    interval,
-    number,
-    solved,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 THETA, N, SAMPLE = {"theta": (0.05, 0.95)}, {"n": (2, 60)}, {"y": (1.1, 9)}
 Z = float(Normal().quantile(0.975))

@@ -2,7 +2,7 @@
 
 from math import pi
 
-from tui_infer.course.kit import Blanks, Carry, Formula, Number, Part, Problem, Trap, derivative, solved, value_at
+from tui_infer.course.kit import *
 
 STEM = """A signal is split between two channels. In trial i, of n, the powers received are independent and exponential:
 Xᵢ with mean ψλᵢ, and Zᵢ with mean ψ/λᵢ. The trials are independent, and each has its own unknown balance λᵢ > 0. The

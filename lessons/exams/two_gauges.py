@@ -4,23 +4,7 @@ from math import asinh, exp, sqrt
 
 from tui_infer.core.distributions import StudentT
 from tui_infer.core.numerics import find_root
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Formula,
-    Generator,
-    Interval,
-    Number,
-    Part,
-    Problem,
-    Prose,
-    Trap,
-    derivative,
-    interval,
-    number,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """Two gauges measure each of n ≥ 3 parts. The pairs (Xᵢ, Zᵢ) are independent and bivariate normal, with
 unknown means, standard deviations σ and τ, and correlation ρ ≠ ±1. We want ψ = σ/τ. In the sample, the standard

@@ -3,22 +3,7 @@
 from math import sqrt
 
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Formula,
-    Generator,
-    Number,
-    Option,
-    Part,
-    Problem,
-    Trap,
-    derivative,
-    number,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 STEM = """The lifetimes Y₁, …, Yₙ of n pumps are independent, with
 

@@ -6,36 +6,7 @@ from math import sqrt
 import numpy as np
 
 from tui_infer.core.likelihood import Likelihood, SampleFit, family, maximise, simulate
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 CAUCHY = family("cauchy", scale=1)
 SAMPLES = 5_000
@@ -304,9 +275,7 @@ def which_information() -> Choice:
 
 @exercise("identity-proof")
 def identity_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"f": (0.3, 3), "a": (-3, 3), "b": (-3, 3)}, traps=traps)
-
+    blank = formulas_in({"f": (0.3, 3), "a": (-3, 3), "b": (-3, 3)})
     return Proof(
         "Y has density f(y; θ), score U and observed information j. Write a = ∂f/∂θ and b = ∂²f/∂θ². By expressing U "
         "and j in terms of f, a and b, prove that var(U) = E(j) in a regular model.",

@@ -7,35 +7,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Beta, Gamma, Normal
 from tui_infer.core.elementary import proportion
-from tui_infer.course.kit import (
-    Array,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Order,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Shade,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 Z = Normal().quantile(0.975)
 LOW_SHARE = float(dataset("birth_weight").numbers("low").mean())
@@ -296,9 +268,7 @@ def which_limit() -> Choice:
 
 @exercise("consistency-proof")
 def consistency_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"n": (2, 50), "m": (-3, -0.2)}, traps=traps)
-
+    blank = formulas_in({"n": (2, 50), "m": (-3, -0.2)})
     return Proof(
         "A regular random sample of size n has density f(y; θ), and no two values of θ give the same law. For another "
         "value t, let R = f(Y; t)/f(Y; θ) for one observation, and m = E(log R). Prove that for any small ε > 0, with "
@@ -376,11 +346,7 @@ def consistency_proof() -> Proof:
 
 @exercise("normality-proof")
 def normality_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(
-            answer=answer, symbols={"D": (-2, 2), "T": (-3, 3), "j": (1, 9), "n": (2, 30), "i": (0.4, 4)}, traps=traps
-        )
-
+    blank = formulas_in({"D": (-2, 2), "T": (-3, 3), "j": (1, 9), "n": (2, 30), "i": (0.4, 4)})
     return Proof(
         "In a regular random sample of size n, let i be the information in one observation. U and j are the sample's, "
         "at the true θ. θ̂ is a consistent root of the score equation. Let D = θ̂ − θ, and let T be l‴ at the point "

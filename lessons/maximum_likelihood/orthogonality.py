@@ -8,33 +8,7 @@ from scipy.special import digamma, gammaln
 from tui_infer.core.inference import cox_reid, cut_off, likelihood_set, span
 from tui_infer.core.likelihood import POSITIVE, Reparameterised, SampleFit, family, maximise
 from tui_infer.core.numerics import find_root_from
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Contours,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Mark,
-    Number,
-    Numbers,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    UserError,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 HOURS = dataset("aircondit").numbers("hours")
 GAMMA = {
@@ -272,9 +246,7 @@ def large_shape(rng: Generator) -> Blanks:
 
 @exercise("known-proof")
 def known_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"Z": (-3, 3), "a": (0.5, 4), "b": (-2, 2), "L": (-3, 3)}, traps=traps)
-
+    blank = formulas_in({"Z": (-3, 3), "a": (0.5, 4), "b": (-2, 2), "L": (-3, 3)})
     return Proof(
         "In a regular random sample, scalars ψ and λ are orthogonal. ψ̂ is the MLE, and ψ̃ the MLE when λ is known. "
         "At the truth let Z = U_ψ/√n, a = j_ψψ/n and b = j_ψλ/n, and put L = √n(λ̂ − λ). Prove that √n(ψ̂ − ψ̃) tends "

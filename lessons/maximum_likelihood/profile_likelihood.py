@@ -10,40 +10,7 @@ from scipy.special import digamma
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.inference import Hypothesis, cut_off, likelihood_set, span
 from tui_infer.core.likelihood import SampleFit, family, maximise, simulate
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Choice,
-    Contours,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Histogram,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 CUT = cut_off(0.95)
 HOURS = dataset("aircondit").numbers("hours")
@@ -311,11 +278,7 @@ def shadow() -> Choice:
 
 @exercise("wilks-proof")
 def wilks_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(
-            answer=answer, symbols={"a": (3, 6), "b": (-1.5, 1.5), "c": (2, 5), "U": (-3, 3), "V": (-3, 3)}, traps=traps
-        )
-
+    blank = formulas_in({"a": (3, 6), "b": (-1.5, 1.5), "c": (2, 5), "U": (-3, 3), "V": (-3, 3)})
     return Proof(
         "In a regular model, scalars ψ and λ have scores U and V at the true point, with i_ψψ = a, i_ψλ = b and i_λλ "
         "= c. Put R = U − bV/c. A model's *rise* is twice the climb in l from the true point to that model's maximum. "

@@ -7,32 +7,7 @@ import numpy as np
 from tui_infer.core.distributions import Normal
 from tui_infer.core.inference import SCALES, likelihood_set, wald_interval
 from tui_infer.core.likelihood import family, maximise
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 Z = Normal().quantile(0.975)
 MEAN_WAIT = float(dataset("aircondit").numbers("hours").mean())
@@ -242,13 +217,7 @@ def what_survives() -> Choice:
 
 @exercise("information-proof")
 def information_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(
-            answer=answer,
-            symbols={"U": (-3, 3), "j": (0.5, 5), "i": (0.5, 5), "d": (0.4, 3), "c": (-3, 3)},
-            traps=traps,
-        )
-
+    blank = formulas_in({"U": (-3, 3), "j": (0.5, 5), "i": (0.5, 5), "d": (0.4, 3), "c": (-3, 3)})
     return Proof(
         "On the scale of θ, a regular model has score U, observed information j and i = E(j) > 0. Now let θ = θ(φ), "
         "with d = dθ/dφ ≠ 0 and c = d²θ/dφ². Find the expected information on φ as a mean curvature, and prove that "

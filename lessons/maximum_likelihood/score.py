@@ -4,37 +4,7 @@ import numpy as np
 
 from tui_infer.core.distributions import Gamma
 from tui_infer.core.likelihood import Likelihood, family, maximise
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Report,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    plural,
-)
+from tui_infer.course.kit import *
 
 COPPER = dataset("copper").numbers("ppm")
 COPPER_MODEL = family("cauchy", scale=0.4)
@@ -248,9 +218,7 @@ def which_regular() -> Choice:
 
 @exercise("mean-proof")
 def mean_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"c": (0.2, 3), "d": (-3, 3), "U": (-3, 3), "f": (0.2, 3)}, traps=traps)
-
+    blank = formulas_in({"c": (0.2, 3), "d": (-3, 3), "U": (-3, 3), "f": (0.2, 3)})
     return Proof(
         "Y has a smooth density f(y; θ) on 0 < y < b(θ), and score U. Write d for b′(θ), and c for the density at "
         "y = b. Find E(U) at the true θ, and so prove that it is zero if the support is fixed.",

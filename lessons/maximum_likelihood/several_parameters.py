@@ -7,28 +7,7 @@ from scipy.special import expit, logit
 
 from tui_infer.core.elementary import proportion
 from tui_infer.core.inference import cut_off
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Choice,
-    Contours,
-    Curve,
-    Formula,
-    Generator,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Report,
-    Trap,
-    Whole,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 LOW, SMOKES = (dataset("birth_weight").numbers(column) for column in ("low", "smoke"))
 SHARES = np.array([LOW[group == SMOKES].mean() for group in (0, 1)])

@@ -7,37 +7,7 @@ import numpy as np
 from tui_infer.core.elementary import proportion
 from tui_infer.core.inference import SCALES, Hypothesis, cut_off, wald_interval
 from tui_infer.core.likelihood import family, maximise
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    VLine,
-    Whole,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 CUT = cut_off(0.95)
 METHODS = {"Wald": proportion.wald, "score": proportion.score, "likelihood": proportion.likelihood}
@@ -321,9 +291,7 @@ def disagree() -> Task:
 
 @exercise("limit-proof")
 def limit_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"D": (-2, 2), "k": (1, 9), "n": (2, 30), "i": (0.4, 4)}, traps=traps)
-
+    blank = formulas_in({"D": (-2, 2), "k": (1, 9), "n": (2, 30), "i": (0.4, 4)})
     return Proof(
         "A regular random sample of size n has a scalar parameter, with information i > 0 in one observation. Let "
         "D = θ̂ − θ₀ and Z = D√(ni). Let k be the observed information at the point between θ₀ and θ̂ that Taylor's "

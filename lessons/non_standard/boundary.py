@@ -6,34 +6,7 @@ import numpy as np
 
 from tui_infer.core.distributions import ChiSquared, Normal, cut_off
 from tui_infer.core.mixture_weight import best_weight
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Select,
-    Shade,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 CHI = ChiSquared(1)
 SAMPLES = 2000
@@ -256,10 +229,7 @@ def applies() -> Choice:
 
 @exercise("mixture-proof")
 def mixture_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        symbols = {"n": (2, 20), "theta": (0.1, 2), "w": (0.5, 6), "ybar": (0.1, 2)}
-        return Formula(answer=answer, symbols=symbols, traps=traps)
-
+    blank = formulas_in({"n": (2, 20), "theta": (0.1, 2), "w": (0.5, 6), "ybar": (0.1, 2)})
     return Proof(
         "Y₁, …, Yₙ are independent N(θ, 1), and θ is known to be at least 0. Prove that if θ = 0, the statistic "
         "W_L = 2{l(θ̂) − l(0)} has exactly the law ½χ²₀ + ½χ²₁, for every n. Write Z = Ȳ√n.",

@@ -4,26 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from tui_infer.course.kit import (
-    SEED,
-    Blanks,
-    Carry,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Plot,
-    Report,
-    Trap,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 
 @experiment(

@@ -9,31 +9,7 @@ from tui_infer.calculators.models import typed_model
 from tui_infer.core.distributions import Normal
 from tui_infer.core.inference import cut_off, likelihood_set
 from tui_infer.core.likelihood import Likelihood, family, maximise, newton_path
-from tui_infer.course.kit import (
-    Array,
-    Curve,
-    Formula,
-    Generator,
-    Histogram,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Real,
-    Report,
-    Task,
-    Trap,
-    UserError,
-    VLine,
-    dataset,
-    exercise,
-    experiment,
-    figure,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 CAUCHY = family("cauchy", scale=1)
 DROP = cut_off(0.95) / 2

@@ -1,38 +1,12 @@
 """Non-regular models: the uniform on (0, θ), its rate n and its exact pivot."""
 
+from functools import partial
 from math import exp, inf, log
 
 import numpy as np
 
 from tui_infer.core.distributions import ChiSquared, Normal, cut_off
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Histogram,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Report,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 CUT = cut_off(0.95)
 SIZE = Whole("n", "the size of each sample", default=1000, low=1, high=1000, stops=(1, 2, 5, 10, 30, 100, 300, 1000))
@@ -248,12 +222,11 @@ def threshold(level: float = 0.95) -> Number:
 
 @exercise("endpoint-proof")
 def endpoint_proof() -> Proof:
-    ranges = {"a": (0.5, 3), "d": (0.1, 0.9), "n": (5, 30), "t": (0.3, 1.5), "theta": (1, 3)}
-
     # d is tied to n and t, so no blank offers all three: a true answer in the other letters would be marked wrong.
-    def blank(answer: str, *traps: Trap, symbols: str = "a n t theta") -> Formula:
-        return Formula(answer=answer, symbols={name: ranges[name] for name in symbols.split()}, traps=traps)
-
+    blank = partial(
+        formulas_in({"a": (0.5, 3), "d": (0.1, 0.9), "n": (5, 30), "t": (0.3, 1.5), "theta": (1, 3)}),
+        only="a n t theta",
+    )
     return Proof(
         "M is the largest of n independent observations with density a(θ − y)^(a − 1)/θ^a on (0, θ), where a > 0. "
         "Let Z = n^(1/a) (θ − M)/θ. For a fixed t > 0, find the limit of pr(Z > t) as n grows, and prove it.",
@@ -269,7 +242,7 @@ def endpoint_proof() -> Proof:
                 formula=blank(
                     "1 - (d / theta)^a",
                     Trap("(d / theta)^a", "That is the chance of falling within d of the edge."),
-                    symbols="a d theta",
+                    only="a d theta",
                 ),
                 uses="density",
             ),

@@ -1,6 +1,6 @@
 """Separation: monotone likelihood, one-sided profile limits and Firth's bias reduction."""
 
-from functools import cache
+from functools import cache, partial
 from math import exp, inf, log
 
 import numpy as np
@@ -8,35 +8,7 @@ import numpy as np
 from tui_infer.core.distributions import Logistic
 from tui_infer.core.glm import BINOMIAL, GlmFit, fit_firth, fit_glm, linear_model
 from tui_infer.core.inference import cut_off, likelihood_limits, profile_deviance
-from tui_infer.course.kit import (
-    LEVEL,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Trap,
-    TrueStep,
-    dataset,
-    exercise,
-    experiment,
-    interval,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 COEFFICIENTS = np.append(np.arange(-1, 3, 0.5), np.arange(3, 11))  # each costs a refit, so fewer where it is straight
 
@@ -251,9 +223,7 @@ def no_events(rng: Generator) -> Number:
 
 @exercise("no-maximum-proof")
 def no_maximum_proof() -> Proof:
-    def blank(answer: str, *traps: Trap, symbols: str = "y eta") -> Formula:
-        return Formula(answer=answer, symbols=dict.fromkeys(symbols.split(), (0.1, 0.9)), traps=traps)
-
+    blank = partial(formulas_in(dict.fromkeys(["y", "eta", "p", "c"], (0.1, 0.9))), only="y eta")
     return Proof(
         "In a logistic regression, a response y is 1 with chance p, whose log odds is η = xᵀβ. For some vector b, "
         "c = xᵀb is at least 0 for every success and at most 0 for every failure. Some c may be 0, but not "
@@ -282,7 +252,7 @@ def no_maximum_proof() -> Proof:
                 formula=blank(
                     "(y - p) c",
                     Trap("y - p", "That is the derivative in η, and η moves at the rate c."),
-                    symbols="y p c",
+                    only="y p c",
                 ),
             ),
             TrueStep("inside", "At any finite β, every p lies strictly between 0 and 1."),

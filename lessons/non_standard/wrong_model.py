@@ -8,31 +8,7 @@ import numpy as np
 from scipy import special
 
 from tui_infer.core.distributions import Binomial, Exponential, Gamma, LogNormal, NegativeBinomial, Normal, Poisson
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Trap,
-    TrueStep,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 Z = float(Normal().quantile(0.975))
 SIZES = np.array([3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200])
@@ -268,10 +244,7 @@ def cannot() -> Choice:
 
 @exercise("limit-proof")
 def limit_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        symbols = {"a": (1, 2), "b": (0.1, 0.9), "r": (2, 9), "epsilon": (0.01, 0.1)}
-        return Formula(answer=answer, symbols=symbols, traps=traps)
-
+    blank = formulas_in({"a": (1, 2), "b": (0.1, 0.9), "r": (2, 9), "epsilon": (0.01, 0.1)})
     return Proof(
         "We fit f(y; θ) to a random sample from g, which need not be in the model. The only values allowed are θ_G, "
         "which alone has the least Kullback–Leibler discrepancy b, and r rivals. Prove that pr(θ̂ = θ_G) → 1. For a "

@@ -10,37 +10,7 @@ import numpy as np
 from tui_infer.core.binomial_index import fit_index, is_infinite, log_likelihood, moment_estimates, posterior
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.inference import cut_off
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Contours,
-    Curve,
-    Formula,
-    Generator,
-    Interval,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Prose,
-    Real,
-    Report,
-    Select,
-    Shade,
-    Task,
-    Trap,
-    UserError,
-    VLine,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 PROBLEM = "index"
 SAMPLES = {"with 27": [16, 18, 22, 25, 27], "with 28": [16, 18, 22, 25, 28]}

@@ -4,22 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Formula,
-    Generator,
-    Intervals,
-    Number,
-    Plot,
-    Points,
-    Prose,
-    Trap,
-    exercise,
-    figure,
-    number,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 GAINS = (2, 4, 7, 9, 11, 13, 15, 19)
 

@@ -2,21 +2,7 @@
 
 from math import sqrt
 
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Formula,
-    Generator,
-    Number,
-    Prose,
-    Trap,
-    dataset,
-    derivative,
-    entries,
-    exercise,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 PROBLEM = "line"
 MODEL = "Independent Yᵢ are N(λ + ψxᵢ, σ²), with σ² known"

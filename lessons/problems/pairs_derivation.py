@@ -4,20 +4,7 @@ from math import log
 
 from tui_infer.core.conditional import conditional_estimate, unconditional_estimate
 from tui_infer.core.numerics import find_root
-from tui_infer.course.kit import (
-    Carry,
-    Choice,
-    Formula,
-    Generator,
-    Number,
-    Option,
-    Prose,
-    Trap,
-    exercise,
-    number,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 MODEL = (
     "In a matched pair, the binary responses Y₀ (control) and Y₁ (treated) are independent. Their log odds of being 1 "

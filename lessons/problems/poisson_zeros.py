@@ -5,23 +5,7 @@ from math import exp, expm1, log, sqrt
 import numpy as np
 
 from tui_infer.core.numerics import find_root_from
-from tui_infer.course.kit import (
-    Blanks,
-    Carry,
-    Curve,
-    Formula,
-    Generator,
-    Number,
-    Plot,
-    Prose,
-    Trap,
-    VLine,
-    derivative,
-    exercise,
-    figure,
-    substituted,
-    value_at,
-)
+from tui_infer.course.kit import *
 
 PROBLEM = "poisson-zeros"
 MU, N, T, P0 = {"mu": (0.2, 4)}, {"n": (2, 60)}, {"t": (1, 90)}, {"p0": (0.05, 0.95)}

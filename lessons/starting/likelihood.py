@@ -5,26 +5,7 @@ from math import log
 import numpy as np
 
 from tui_infer.core.elementary import proportion
-from tui_infer.course.kit import (
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Report,
-    Select,
-    Trap,
-    UserError,
-    Whole,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 CUT_OFF = 0.147
 

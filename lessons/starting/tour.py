@@ -4,27 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from tui_infer.course.kit import (
-    SEED,
-    Choice,
-    Curve,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Report,
-    Trap,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    interval,
-    number,
-)
+from tui_infer.course.kit import *
 
 
 @experiment(

@@ -5,33 +5,7 @@ from math import comb, sqrt
 import numpy as np
 
 from tui_infer.core.distributions import Binomial, Normal
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Mark,
-    Number,
-    Option,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Trap,
-    TrueStep,
-    Whole,
-    default_rng,
-    exercise,
-    experiment,
-    number,
-    percent,
-)
+from tui_infer.course.kit import *
 
 Phi, K = Normal().cdf, Normal().quantile(0.975)
 STUDIES = 10_000
@@ -261,9 +235,7 @@ def two_looks(rng: Generator) -> Number:
 
 @exercise("birnbaum-proof")
 def birnbaum_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"c": (1.5, 5), "f": (0.02, 0.18)}, traps=traps)
-
+    blank = formulas_in({"c": (1.5, 5), "f": (0.02, 0.18)})
     return Proof(
         "Two discrete experiments concern the same θ. Result y₂ of the second has probability f = f(θ) > 0, and "
         "result y₁ of the first has probability cf, for a constant c > 0. From the sufficiency and conditionality "

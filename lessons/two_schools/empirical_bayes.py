@@ -7,35 +7,7 @@ from math import sqrt
 import numpy as np
 
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    SEED,
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Intervals,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Trap,
-    TrueStep,
-    VLine,
-    Whole,
-    dataset,
-    default_rng,
-    exercise,
-    experiment,
-    figure,
-    number,
-)
+from tui_infer.course.kit import *
 
 K = Normal().quantile(0.975)
 STUDIES, SIZES = 1000, (3, 5, 8, 12, 20, 30, 50)
@@ -257,10 +229,7 @@ def missing_variance(y: int = 10, sigma: int = 2, low: float = 0.2, high: float 
 
 @exercise("james-stein-proof")
 def james_stein_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        symbols = {"k": (3, 12), "a": (0.5, 4), "y": (0.3, 2), "S": (5, 20), "h": (0.05, 0.9)}
-        return Formula(answer=answer, symbols=symbols, traps=traps)
-
+    blank = formulas_in({"k": (3, 12), "a": (0.5, 4), "y": (0.3, 2), "S": (5, 20), "h": (0.05, 0.9)})
     return Proof(
         "Y₁, …, Yₖ are independent N(θᵢ, 1), with k ≥ 3. Let S = ΣYᵢ² and h = E(1/S), which is finite. Estimate each "
         "θᵢ by (1 − a/S)Yᵢ. Find the best constant a, and prove that the expected total squared error R is then below "

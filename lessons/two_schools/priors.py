@@ -9,30 +9,7 @@ from scipy.special import expit, logit
 
 from tui_infer.core.distributions import Beta, Normal
 from tui_infer.core.posterior import prior_with_quantiles
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Choice,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    Histogram,
-    Number,
-    Option,
-    Plot,
-    Proof,
-    Real,
-    Report,
-    Select,
-    Task,
-    Trap,
-    TrueStep,
-    UserError,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 PATIENTS = 13
 Transform = Callable[[Array], Array]
@@ -249,9 +226,7 @@ def proper() -> Choice:
 
 @exercise("jeffreys-proof")
 def jeffreys_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"U": (-3, 3), "g": (-3, 3), "i": (0.5, 5)}, traps=traps)
-
+    blank = formulas_in({"U": (-3, 3), "g": (-3, 3), "i": (0.5, 5)})
     return Proof(
         "A regular model has score U and information i = E(U²) for θ. The parameter φ is a smooth one-to-one function "
         "of θ, with g = dθ/dφ, which may be negative. One analyst uses Jeffreys's prior for φ. Another uses it for θ, "

@@ -5,30 +5,7 @@ from math import comb, exp, inf, log
 import numpy as np
 
 from tui_infer.core.distributions import Normal
-from tui_infer.course.kit import (
-    Array,
-    Blanks,
-    Carry,
-    Curve,
-    FalseStep,
-    Formula,
-    Generator,
-    HLine,
-    Interval,
-    Mark,
-    Number,
-    Plot,
-    Points,
-    Proof,
-    Real,
-    Report,
-    Trap,
-    TrueStep,
-    Whole,
-    exercise,
-    experiment,
-    number,
-)
+from tui_infer.course.kit import *
 
 K = Normal().quantile(0.975)
 
@@ -231,9 +208,7 @@ def shortest(rng: Generator) -> Interval:
 
 @exercise("peeking-proof")
 def peeking_proof() -> Proof:
-    def blank(answer: str, *traps: Trap) -> Formula:
-        return Formula(answer=answer, symbols={"c": (0.02, 0.5), "q": (0.05, 0.9)}, traps=traps)
-
+    blank = formulas_in({"c": (0.02, 0.5), "q": (0.05, 0.9)})
     return Proof(
         "Discrete observations arrive one by one. A record so far has probability m₀ under a simple H₀, and m₁ under "
         "H₁, which has a proper prior. You stop as soon as B₀₁ = m₀/m₁ is at most c, where c < 1. Find a bound on the "

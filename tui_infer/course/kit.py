@@ -19,6 +19,7 @@ from tui_infer.course.answers import (
     Task,
     Trap,
     TrueStep,
+    formulas_in,
 )
 from tui_infer.course.carrying import derivative, entries, solved, substituted, value_at
 from tui_infer.course.exams.problem import Part, Problem
@@ -33,7 +34,7 @@ from tui_infer.report.plot import Contours, Curve, Histogram, HLine, Intervals, 
 __all__ = [  # noqa: RUF022
     "exercise", "experiment", "figure", "Part", "Problem",
     "Blanks", "Carry", "Choice", "Formula", "Interval", "Number", "Option", "Order", "Prose", "Task", "Trap",
-    "FalseStep", "Proof", "TrueStep",
+    "FalseStep", "Proof", "TrueStep", "formulas_in",
     "derivative", "entries", "solved", "substituted", "value_at",
     "LEVEL", "SEED", "Data", "Flag", "Grid", "Numbers", "Real", "Select", "Whole",
     "Notice", "Report", "UserError", "interval", "number", "percent", "plural",

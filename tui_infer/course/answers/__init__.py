@@ -8,7 +8,7 @@ from tui_infer.course.answers.lettered import Choice, Option, Order
 from tui_infer.course.answers.number import Number
 from tui_infer.course.answers.open_ended import Prose, Task
 from tui_infer.course.answers.proof import Proof
-from tui_infer.course.answers.proof_steps import FalseStep, TrueStep
+from tui_infer.course.answers.proof_steps import FalseStep, TrueStep, formulas_in
 from tui_infer.course.answers.question import Judgement, Mark, Question, Standing, Step, Verdict, WorkingLine
 from tui_infer.course.answers.working import mark_working, split_working
 
@@ -34,6 +34,7 @@ __all__ = [
     "TrueStep",
     "Verdict",
     "WorkingLine",
+    "formulas_in",
     "mark_working",
     "split_working",
 ]

@@ -1,12 +1,13 @@
 """The steps of a proof, as an author declares them and as a learner types them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from string import digits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tui_infer.course.answers.brackets import split_outside_brackets
+from tui_infer.course.answers.calculated import Trap
 from tui_infer.course.answers.formula import Formula
 from tui_infer.errors import UserError, quoted
 
@@ -50,6 +51,16 @@ class FalseStep:
     _: KW_ONLY
     formula: Formula | None = None
     uses: Sequence[str] = ()
+
+
+def formulas_in(symbols: Mapping[str, tuple[float, float]], **shared: Any) -> Callable[..., Formula]:
+    """A maker of a proof's blanks, which share these symbols. `only` names those that one blank offers, if not all."""
+
+    def blank(answer: str, *traps: Trap, only: str = "") -> Formula:
+        offered = {name: symbols[name] for name in only.split() or symbols}
+        return Formula(answer=answer, symbols=offered, traps=traps, **shared)
+
+    return blank
 
 
 class Pick(NamedTuple):
