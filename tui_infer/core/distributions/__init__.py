@@ -10,13 +10,41 @@ from tui_infer.core.distributions.domains import LARGEST_COUNT, MEAN_COUNT, SHAP
 from tui_infer.core.distributions.inversion import first_whole_number
 from tui_infer.core.distributions.positive import ChiSquared, Exponential, F, Gamma, LogNormal, Weibull
 from tui_infer.core.distributions.special import Values, choose, half_deviance, log_binomial, log_poisson
+from tui_infer.core.distributions.studentised_range import StudentisedRange
 from tui_infer.core.distributions.symmetric import Cauchy, Logistic, Normal, StudentT
 
 __all__ = [
-    "FAMILIES", "LARGEST_COUNT", "MEAN_COUNT", "SHAPE", "Bernoulli", "Beta", "Binomial", "Cauchy", "ChiSquared",
-    "Distribution", "Domain", "Exponential", "F", "Gamma", "LogNormal", "Logistic", "NegativeBinomial", "Normal",
-    "Poisson", "Real", "StudentT", "Uniform", "Values", "Weibull", "choose", "cut_off", "first_whole_number",
-    "half_deviance", "log_binomial", "log_poisson",
+    "FAMILIES",
+    "LARGEST_COUNT",
+    "MEAN_COUNT",
+    "SHAPE",
+    "Bernoulli",
+    "Beta",
+    "Binomial",
+    "Cauchy",
+    "ChiSquared",
+    "Distribution",
+    "Domain",
+    "Exponential",
+    "F",
+    "Gamma",
+    "LogNormal",
+    "Logistic",
+    "NegativeBinomial",
+    "Normal",
+    "Poisson",
+    "Real",
+    "StudentT",
+    "StudentisedRange",
+    "Uniform",
+    "Values",
+    "Weibull",
+    "choose",
+    "cut_off",
+    "first_whole_number",
+    "half_deviance",
+    "log_binomial",
+    "log_poisson",
 ]  # fmt: skip
 
 FAMILIES: Mapping[str, type[Distribution]] = {
