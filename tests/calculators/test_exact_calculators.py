@@ -54,7 +54,10 @@ def test_rows_with_missing_values_are_counted():
     data["n"] = [*KINDS["n"], 5, 5, math.nan]
     report = calculate("two-by-two", data=data, group="arm", outcome="cured", frequency="n")
     assert report.values == calculate("two-by-two", table="11 9; 18 2").values
-    assert "3 rows" in report.warnings[0]["message"]
+    assert [each["message"] for each in report.warnings] == [
+        "2 rows were left out for missing values.",
+        "1 row was left out of frequency for missing values.",
+    ]
 
 
 def test_admissions_by_department():

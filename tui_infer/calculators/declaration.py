@@ -9,7 +9,7 @@ from functools import cached_property
 
 from tui_infer.core.floats import infinities_allowed
 from tui_infer.errors import unknown
-from tui_infer.inputs.fields import ENCODING, Data, Field, Reading
+from tui_infer.inputs.fields import ENCODING, FREQUENCY, Data, Field, Reading
 from tui_infer.report.model import Notice, Report, rows_left_out
 
 Function = Callable[..., Report | Iterator[Report]]
@@ -45,19 +45,20 @@ class Tool:
         for name in given:
             if name not in names:
                 raise unknown("field", name, names)
-        values = {field.name.replace("-", "_"): field.read(given.get(field.name), reading) for field in self.fields}
-        values.pop(ENCODING.name, None)
-        if not self._takes_data:
-            values.pop("data", None)
-        return values
+        fields = sorted(self.fields, key=lambda field: field.turn)
+        values = {field.name.replace("-", "_"): field.read(given.get(field.name), reading) for field in fields}
+        if reading.data is not None:
+            values["data"] = reading.data  # the rows that are left
+        return {name: value for name, value in values.items() if name not in self._unwanted}
 
     def _reports(self, arguments: Mapping[str, object]) -> Iterator[Report]:
         result = self.function(**arguments)
         yield from [result] if isinstance(result, Report) else result
 
     @cached_property
-    def _takes_data(self) -> bool:
-        return "data" in inspect.signature(self.function).parameters
+    def _unwanted(self) -> set[str]:
+        """Fields that do their work on the data, which the function gets only if it has a parameter for them."""
+        return {"data", ENCODING.name, FREQUENCY.name} - set(inspect.signature(self.function).parameters)
 
 
 @dataclass(frozen=True)

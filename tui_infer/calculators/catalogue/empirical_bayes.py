@@ -24,7 +24,15 @@ _HUGE = 1e150  # so that squares exist
 @calculator(
     Data(optional=True),
     Numbers("estimates", "an estimate for each unit", low=-_HUGE, high=_HUGE, at_least=2, keep_missing=True),
-    Numbers("se", "their standard errors, or one for all", low=0, high=_HUGE, strict=True, keep_missing=True),
+    Numbers(
+        "se",
+        "their standard errors, or one for all",
+        low=0,
+        high=_HUGE,
+        strict=True,
+        keep_missing=True,
+        one_for_all=True,
+    ),
     LEVEL,
     example={"estimates": "4.1 -2.3 0.7 6.2 1.9 -0.8 3.3", "se": "1.0 1.5 0.8 2.0 1.2 0.9 1.1"},
     lesson="empirical-bayes",

@@ -13,12 +13,12 @@ from tui_infer.calculators.counts.odds_ratios import (
     null_law_plot,
     underflow_notes,
 )
-from tui_infer.calculators.counts.tables import DATA, EVENT, FREQUENCY, Tables, count_grid, gather_pairs, refuse_both
+from tui_infer.calculators.counts.tables import DATA, Tables, count_grid, gather_pairs, refuse_both
 from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
 from tui_infer.core.conditional import split_family, unconditional_estimate
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import LEVEL, Column
+from tui_infer.inputs.fields import EVENT, FREQUENCY, LEVEL, Column
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Report
 from tui_infer.report.numbers import plural
@@ -51,8 +51,10 @@ from tui_infer.report.numbers import plural
     For a row for each subject, use `stratified` with the pair as the stratum. A cell may hold up to 1,000,000,000.
     """,
 )
-def matched_pairs(table: Array | None, data: DataTable | None, level: float, **columns: str | None) -> Report:
-    tables = _pairs(table, data, columns)
+def matched_pairs(
+    table: Array | None, data: DataTable | None, frequency: Array | None, level: float, **columns: str | None
+) -> Report:
+    tables = _pairs(table, data, frequency, columns)
     a, b, c, d = tables.cells[0].tolist()
     family = split_family(b, c)
     values = exact_values(family, level)
@@ -74,9 +76,11 @@ def matched_pairs(table: Array | None, data: DataTable | None, level: float, **c
     )
 
 
-def _pairs(table: Array | None, data: DataTable | None, columns: dict[str, str | None]) -> Tables:
+def _pairs(
+    table: Array | None, data: DataTable | None, frequency: Array | None, columns: dict[str, str | None]
+) -> Tables:
     if table is not None:
-        refuse_both("table", [key for key, value in columns.items() if value is not None])
+        refuse_both("table", [key for key, value in {**columns, "frequency": frequency}.items() if value is not None])
         cells = table.astype(int).reshape(1, 4)
         return Tables(cells, "the odds of yes for the first member (the rows)", "those for the second")
     if data is None:
@@ -84,4 +88,4 @@ def _pairs(table: Array | None, data: DataTable | None, columns: dict[str, str |
     first, second = columns["first"], columns["second"]
     if first is None or second is None:
         raise UserError("name the columns of both members' outcomes.", "second" if first else "first")
-    return gather_pairs(data, first, second, columns["frequency"], columns["event"])
+    return gather_pairs(data, first, second, columns["event"])

@@ -26,7 +26,14 @@ _LEAST_TIME, _MOST_TIME = 1e-290, 1e300  # so that a count over the time is a fl
 @calculator(
     Data(optional=True),
     Numbers("counts", "the numbers of events", optional=True, low=0, whole=True, keep_missing=True),
-    Numbers("exposure", "the time at risk for each count; 1 if left blank", optional=True, low=0, keep_missing=True),
+    Numbers(
+        "exposure",
+        "the time at risk for each count; 1 if left blank",
+        optional=True,
+        low=0,
+        keep_missing=True,
+        one_for_all=True,
+    ),
     Numbers("waits", "in place of counts, the times between events", optional=True, low=0),
     Real("null", "a rate to test", optional=True, low=0),
     LEVEL,

@@ -81,10 +81,12 @@ _HETEROGENEOUS = 0.01  # a p-value: a warning should seldom be a false alarm
     lesson="stratified-tables",
     notes=_NOTES + BUILDING_NOTES,
 )
-def stratified(tables: Array | None, data: DataTable | None, level: float, **columns: str | None) -> Iterator[Report]:
+def stratified(
+    tables: Array | None, data: DataTable | None, frequency: Array | None, level: float, **columns: str | None
+) -> Iterator[Report]:
     if tables is None and data is not None and columns["stratum"] is None:
         raise UserError("this is needed: name the column of the strata.", "stratum")
-    given = gather_tables("tables", tables, data, Columns(**columns))
+    given = gather_tables("tables", tables, data, Columns(frequency=frequency, **columns))
     family, mh = table_family(given.cells), mantel_haenszel(given.cells, level)
     size = family.size(family.rough_estimate())
     if size > _BLINK and 0 < mh.odds_ratio < np.inf:  # otherwise only the exact law has a limit to give

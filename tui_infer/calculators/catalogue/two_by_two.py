@@ -52,8 +52,10 @@ design, as in a case-control study. A cell may hold up to 1,000,000,000.
     lesson="two-by-two",
     notes=_NOTES + BUILDING_NOTES,
 )
-def two_by_two(table: Array | None, data: DataTable | None, level: float, **columns: str | None) -> Report:
-    tables = gather_tables("table", table, data, Columns(**columns))
+def two_by_two(
+    table: Array | None, data: DataTable | None, frequency: Array | None, level: float, **columns: str | None
+) -> Report:
+    tables = gather_tables("table", table, data, Columns(frequency=frequency, **columns))
     a, b, c, d = tables.cells[0].tolist()
     family = table_family(tables.cells)
     values = exact_values(family, level)

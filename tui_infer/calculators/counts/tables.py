@@ -4,18 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tui_infer.calculators.groups import two_groups
 from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.core.conditional import LARGEST_COUNT
-from tui_infer.errors import UserError, quoted, unknown
-from tui_infer.inputs.fields import Column, Data, Grid, Numbers, Text
-from tui_infer.inputs.tables import DataTable, Factor
+from tui_infer.errors import UserError, quoted
+from tui_infer.inputs.fields import EVENT, FREQUENCY, Column, Data, Grid, Numbers, Text
+from tui_infer.inputs.tables import DataTable, Factor, read_events
 from tui_infer.report.model import Notice, rows_left_out
 
 DATA = Data(optional=True)
-EVENT = Text(
-    "event", "the outcome whose odds are compared; by default the last in sorted order", optional=True, rare=True
-)
-FREQUENCY = Column("frequency", "the column that says how many times each row counts", optional=True, rare=True)
 BUILDING_FIELDS = (
     Column("group", "the column of the two groups", optional=True),
     Column("outcome", "the column of the two outcomes", optional=True),
@@ -52,7 +49,7 @@ class Columns:
 
     group: str | None
     outcome: str | None
-    frequency: str | None
+    frequency: Array | None
     event: str | None
     cells: str | None
     stratum: str | None = None
@@ -67,7 +64,7 @@ def gather_tables(name: str, grid: Array | None, data: DataTable | None, columns
     if data is None:
         raise UserError("this is needed: type the counts, or give data and name its columns.", name)
     if columns.cells is not None:
-        refuse_both("cells", [key for key in named if key in ("outcome", "frequency", "event")])
+        refuse_both("cells", [key for key in named if key in ("outcome", "event")])
         return _from_counts(data, columns, columns.cells)
     if columns.group is None or columns.outcome is None:
         listed = ", ".join(map(quoted, data.names[:12]))
@@ -76,15 +73,14 @@ def gather_tables(name: str, grid: Array | None, data: DataTable | None, columns
     return _from_subjects(data, columns, columns.group, columns.outcome)
 
 
-def gather_pairs(data: DataTable, first: str, second: str, frequency: str | None, event: str | None) -> Tables:
+def gather_pairs(data: DataTable, first: str, second: str, event: str | None) -> Tables:
     """The table of the outcomes of each pair, from a row for each pair or for each kind of pair."""
     one, other = data.factor(first), data.factor(second)
     levels = tuple(dict.fromkeys(max(one.levels, other.levels, key=len) + one.levels + other.levels))
     if len(one.levels) < 2 and len(other.levels) < 2:
         levels = tuple(sorted(levels))
-    yes, no = _two_levels(levels, f"{quoted(first)} with {quoted(second)}", "first", event)
-    places = 2 * _is_not(one, yes) + _is_not(other, yes)
-    counts = np.eye(4)[places] * _frequencies(data, frequency)[:, None]
+    _, yes, no = read_events(Factor(one.codes[:0], levels), event, f"{quoted(first)} with {quoted(second)}", "first")
+    counts = np.eye(4)[2 * _is_not(one, yes) + _is_not(other, yes)]
     cells, _, warnings = _totals(data, counts, (one.codes >= 0) & (other.codes >= 0), None)
     return Tables(cells, f"the odds of {yes} (against {no}) for {first}", f"those for {second}", warnings=warnings)
 
@@ -97,10 +93,8 @@ def refuse_both(name: str, others: list[str]) -> None:
 def _from_subjects(data: DataTable, columns: Columns, group: str, outcome: str) -> Tables:
     if group == outcome:
         raise UserError(f"{quoted(outcome)} is the group too. Choose another column.", "outcome")
-    factor = data.factor(outcome)
-    yes, no = _two_levels(factor.levels, quoted(outcome), "outcome", columns.event)
-    counts = np.eye(2)[_is_not(factor, yes)] * _frequencies(data, columns.frequency)[:, None]
-    counts[factor.codes < 0] = np.nan
+    happened, yes, no = read_events(data.factor(outcome), columns.event, quoted(outcome), "outcome")
+    counts = np.column_stack([happened, 1 - happened])
     return _by_group(data, counts, group, columns.stratum, (f"{outcome} = {yes}", f"{outcome} = {no}"))
 
 
@@ -122,7 +116,7 @@ def _from_counts(data: DataTable, columns: Columns, text: str) -> Tables:
 def _by_group(data: DataTable, counts: Array, group: str, stratum: str | None, outcomes: tuple[str, str]) -> Tables:
     """The tables from each row's counts of the two outcomes."""
     factor = data.factor(group)
-    first, second = _two_levels(factor.levels, quoted(group), "group", None)
+    first, second = reversed(two_groups(factor, group))
     later = _is_not(factor, first)[:, None]
     spread = np.hstack([counts * (1 - later), counts * later])
     cells, strata, warnings = _totals(data, spread, factor.codes >= 0, stratum)
@@ -139,33 +133,19 @@ def _totals(
     kept = known & (strata.codes >= 0) & ~np.isnan(counts).any(1)
     if not kept.any():
         raise UserError("every row has a missing value in the columns named. At least 1 must be complete.", "data")
+    counts = counts if data.frequency is None else counts * data.frequency[:, None]
     cells = np.column_stack([np.bincount(strata.codes[kept], cell, len(strata.levels)) for cell in counts[kept].T])
     if cells.max() > LARGEST_COUNT:
         raise UserError(f"a cell adds up to {cells.max():,.0f}, but each must be at most {LARGEST_COUNT:,}.", "data")
     return cells.astype(np.int64), strata.levels, rows_left_out(int((~kept).sum()))
 
 
-def _two_levels(levels: tuple[str, ...], what: str, name: str, chosen: str | None) -> tuple[str, str]:
-    """The chosen level, or else the later one, and then the other."""
-    if not 1 <= len(levels) <= 2 or (len(levels) == 1 and name == "group"):
-        listed = ", ".join(map(quoted, levels[:6])) + (", …" if len(levels) > 6 else "")
-        raise UserError(f"{what} must take two values, but takes {len(levels):,}: {listed}. Recode it to two.", name)
-    if chosen is not None and chosen not in levels:
-        raise unknown("outcome", chosen, levels, "event")
-    first = chosen or levels[-1]
-    return first, next((level for level in levels if level != first), "any other")
-
-
 def _is_not(factor: Factor, level: str) -> Integers:
     return (factor.codes != (factor.levels.index(level) if level in factor.levels else -2)).astype(np.int64)
 
 
-def _frequencies(data: DataTable, column: str | None) -> Array:
-    return np.ones(data.rows) if column is None else _counts(data, column, "frequency")
-
-
 def _counts(data: DataTable, column: str, name: str) -> Array:
     try:
-        return Numbers(name, low=0, whole=True).checked(data.numbers(column))
+        return Numbers(name, low=0, whole=True).checked(data.numbers(column), data)
     except UserError as error:
         raise UserError(error.message, name) from None

@@ -75,5 +75,5 @@ def refuse_rows(design: Design, bad: Mask, why: str, field: str = "formula") -> 
     """Refuse the first of the `bad` responses, if there are any."""
     if bad.any():
         first = int(bad.argmax())
-        row = np.flatnonzero(design.kept)[first] + 1
+        row = design.row_numbers[first]
         raise UserError(f"{quoted(design.response_name)} is {design.response[first]:.15g} in row {row:,}, {why}", field)

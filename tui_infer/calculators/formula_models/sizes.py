@@ -27,7 +27,7 @@ class SizeField(Field):
     def convert(self, given: object, reading: Reading) -> Sizes:
         data = reading.data
         assert data is not None
-        values = Numbers(self.name, low=0, keep_missing=True).convert(given, reading)
+        values = Numbers(self.name, low=0, keep_missing=True, one_for_all=True).convert(given, reading)
         if values.size not in (1, data.rows):
             raise UserError(f"there are {values.size:,} for {plural(data.rows, 'row')}. Give one, or one for each row.")
         if not (values > 0).any():

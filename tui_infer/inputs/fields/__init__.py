@@ -2,10 +2,13 @@
 
 from tui_infer.inputs.fields.base import Field, Reading
 from tui_infer.inputs.fields.lists import ENCODING, Assignments, Column, Data, Grid, Numbers, Outcomes
+from tui_infer.inputs.fields.rows import EVENT, FREQUENCY, Label
 from tui_infer.inputs.fields.scalars import LEVEL, SEED, Flag, Real, Select, Text, Whole
 
 __all__ = [
     "ENCODING",
+    "EVENT",
+    "FREQUENCY",
     "LEVEL",
     "SEED",
     "Assignments",
@@ -14,6 +17,7 @@ __all__ = [
     "Field",
     "Flag",
     "Grid",
+    "Label",
     "Numbers",
     "Outcomes",
     "Reading",

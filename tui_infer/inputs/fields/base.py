@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from tui_infer.errors import UserError
 
 if TYPE_CHECKING:
+    from tui_infer.core.arrays import Array, Mask
     from tui_infer.inputs.tables import DataTable
 
 
@@ -19,6 +20,26 @@ class Reading:
     given: Mapping[str, object] = field(default_factory=dict)  # every field's text or value
     data: DataTable | None = None
     left_out: dict[str, int] = field(default_factory=dict)  # missing values dropped, by field
+    kept: Mask | None = None  # which of the rows given are left, if a field has picked some
+    frequency: Array | None = None  # of each row that is left
+
+    def keep(self, rows: Mask) -> None:
+        """Go on with only these of the rows that are left."""
+        if self.kept is None:
+            self.kept = rows.copy()
+        else:
+            self.kept[self.kept.copy()] = rows
+        if self.data is not None and not rows.all():
+            self.data = self.data.part(rows.nonzero()[0])
+
+    def left_of(self, values: Array) -> Array:
+        """A typed list has a value for every row that was given, and loses the same rows as the data."""
+        if self.kept is None:
+            return values
+        if len(values) != len(self.kept):
+            rows = "frequencies" if self.data is None else "rows of data"
+            raise UserError(f"there are {len(values):,} values for {len(self.kept):,} {rows}. Give one for each.")
+        return values[self.kept]
 
 
 @dataclass(frozen=True)
@@ -34,6 +55,7 @@ class Field:
     rare: bool = False  # a calculator's form keeps it folded away until it is wanted
 
     metavar: ClassVar[str] = "TEXT"
+    turn: ClassVar[int] = 3  # the data are read first, and then the fields that pick their rows
 
     @property
     def start(self) -> str:

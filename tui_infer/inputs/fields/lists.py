@@ -45,6 +45,7 @@ class Data(Field):
     help: str = "a file, a bundled data set's name or a pasted table"
 
     metavar: ClassVar[str] = "FILE"
+    turn: ClassVar[int] = 0
 
     def read(self, given: object, reading: Reading) -> object:
         self._encoding(reading)  # so that a fault in it is laid at its own field
@@ -90,7 +91,8 @@ class Outcomes(Column):
                 return reading.data, super().convert(given, reading)
             refuse_columns(given)
             given = words
-        return read_table({self.name: given}), self.name
+        table = read_table({self.name: given})
+        return table.part(reading.left_of(np.arange(table.rows, dtype=float)).astype(int)), self.name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,16 +102,24 @@ class _Values(Field):
     strict: bool = False  # whether `low` and `high` themselves are ruled out
     whole: bool = False
 
-    def checked(self, values: Array) -> Array:
-        _refuse(values, np.isinf(values), "finite")
+    def checked(self, values: Array, data: DataTable | None = None) -> Array:
+        """`data` is the table whose column this is."""
+
+        def refuse(bad: Mask, wanted: str) -> None:
+            if bad.any():
+                first = int(bad.argmax())
+                place = first + 1 if data is None else data.row_numbers[first]
+                raise UserError(f"value {place} is {values.flat[first]:.15g}, but each must be {wanted}.")
+
+        refuse(np.isinf(values), "finite")
         if self.low > -math.inf:
             too_low = values <= self.low if self.strict else values < self.low
-            _refuse(values, too_low, f"{'above' if self.strict else 'at least'} {self.low:.15g}")
+            refuse(too_low, f"{'above' if self.strict else 'at least'} {self.low:.15g}")
         if self.high < math.inf:
             too_high = values >= self.high if self.strict else values > self.high
-            _refuse(values, too_high, f"{'below' if self.strict else 'at most'} {self.high:.15g}")
+            refuse(too_high, f"{'below' if self.strict else 'at most'} {self.high:.15g}")
         if self.whole:
-            _refuse(values, np.floor(values) < values, "a whole number")
+            refuse(np.floor(values) < values, "a whole number")
         return values
 
 
@@ -117,12 +127,15 @@ class _Values(Field):
 class Numbers(_Values):
     """A list of numbers, or a column of the data.
 
-    Missing values are dropped and counted, unless `keep_missing` leaves them as NaN for a function that pairs lists.
+    Missing values are dropped and counted, unless `keep_missing` leaves them as NaN for a function that pairs lists,
+    as one with a `frequency` does. A list has a value for each row, unless it is not `per_row`, or has `one_for_all`.
     """
 
     at_least: int = 1
     at_most: int | None = None
     keep_missing: bool = False
+    per_row: bool = True
+    one_for_all: bool = False
 
     metavar: ClassVar[str] = "LIST"
 
@@ -132,17 +145,26 @@ class Numbers(_Values):
         return super().blank(reading)
 
     def convert(self, given: object, reading: Reading) -> Array:
-        values = self.checked(_listed(given, reading.data) if isinstance(given, str) else _array(given, 1))
+        values = self._values(given, reading)
         missing = np.isnan(values)
-        count = values.size - int(np.count_nonzero(missing))
-        if count < self.at_least:
-            raise UserError(f"give at least {self.at_least} value{'s' * (self.at_least > 1)}; found {count}.")
+        count = cases = values.size - int(np.count_nonzero(missing))
+        if count < self.at_least and reading.frequency is not None and reading.frequency.shape == values.shape:
+            cases = int(reading.frequency[~missing].sum())
+        if cases < self.at_least:
+            raise UserError(f"give at least {self.at_least} value{'s' * (self.at_least > 1)}; found {cases}.")
         if self.at_most is not None and count > self.at_most:
             raise UserError(f"give at most {self.at_most:,} values; found {count:,}.")
         if self.keep_missing or count == values.size:
             return values
         reading.left_out[self.name] = values.size - count
         return values[~missing]
+
+    def _values(self, given: object, reading: Reading) -> Array:
+        data = reading.data
+        if data is not None and isinstance(given, str) and _names_a_column(given.strip(), data):
+            return self.checked(data.numbers(given.strip()), data)
+        values = self.checked(read_numbers(given) if isinstance(given, str) else _array(given, 1))
+        return values if not self.per_row or (self.one_for_all and values.size == 1) else reading.left_of(values)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,14 +213,8 @@ def refuse_streams(text: str, field: Data) -> None:
         raise UserError("a form cannot read a pipe or a device. Give a file's path, or paste the table.", field.name)
 
 
-def _listed(text: str, data: DataTable | None) -> Array:
-    """Typed numbers, or the column that the text names."""
-    name = text.strip()
-    if data is None or "\n" in name:
-        return read_numbers(text)
-    if data.has(name) or (name[0].isalpha() and not name.startswith(("NA ", "NA,", "c("))):
-        return data.numbers(data.resolve(name))
-    return read_numbers(text)
+def _names_a_column(text: str, data: DataTable) -> bool:
+    return "\n" not in text and (data.has(text) or (text[0].isalpha() and not text.startswith(("NA ", "NA,", "c("))))
 
 
 def _array(given: object, dimensions: int) -> Array:
@@ -217,9 +233,3 @@ def _array(given: object, dimensions: int) -> Array:
     if values.size != max(values.shape, default=1):
         raise UserError(f"give one list of numbers, not an array of shape {values.shape}.")
     return values.ravel()
-
-
-def _refuse(values: Array, bad: Mask, wanted: str) -> None:
-    if bad.any():
-        first = int(bad.argmax())
-        raise UserError(f"value {first + 1} is {values.flat[first]:.15g}, but each must be {wanted}.")

@@ -12,7 +12,7 @@ from tui_infer.inputs.formulas.coding import Coding, code_terms
 from tui_infer.inputs.formulas.terms import Term, read_formula
 from tui_infer.inputs.formulas.variables import Variable
 from tui_infer.inputs.numerals import is_number, read_number
-from tui_infer.inputs.tables import DataTable, Factor
+from tui_infer.inputs.tables import DataTable, Factor, read_events
 from tui_infer.inputs.tables.spellings import tidy
 from tui_infer.inputs.tables.table import find_name
 
@@ -38,6 +38,21 @@ class Design:
     @property
     def left_out(self) -> int:
         return int(np.count_nonzero(~self.kept))
+
+    @property
+    def frequency(self) -> Array | None:
+        """How many rows each of these stands for, if the calculator was given a `frequency`: each is at least 1."""
+        return None if self._data.frequency is None else self._data.frequency[self.kept]
+
+    @property
+    def cases(self) -> int:
+        """The number of rows, with each counted as often as its frequency says."""
+        return len(self.response) if self.frequency is None else int(self.frequency.sum())
+
+    @property
+    def row_numbers(self) -> Integers:
+        """What to call each row: its place in the file's table, counting from 1."""
+        return self._data.row_numbers[self.kept]
 
     def is_date(self, term: str) -> bool:
         """Whether the term is a column of dates, which count in days."""
@@ -97,26 +112,29 @@ class Design:
         return variable.expression.evaluate(given | typed)
 
 
-def build_design(formula: str, data: DataTable, also: Sequence[str] = (), present: Mask | None = None) -> Design:
+def build_design(
+    formula: str, data: DataTable, also: Sequence[str] = (), present: Mask | None = None, *, event: str | None = None
+) -> Design:
     """The design over the rows that are `present`, and complete in the formula's columns and the columns `also`.
 
     Columns are named and ordered as by formulaic. In the formula, `.` does not stand for the columns `also`.
+    With an `event`, the response is 1 where it has that label, and otherwise 0.
     """
     also = [data.resolve(name) for name in also]
     try:
-        return _build(formula, data, also, present)
+        return _build(formula, data, also, present, event)
     except UserError as error:
-        raise UserError(error.message, "formula") from None
+        raise UserError(error.message, error.field or "formula") from None
 
 
-def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None) -> Design:
-    formula = read_formula(text, data, also)
+def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None, event: str | None) -> Design:
+    formula = read_formula(text, data, [*also, *data.reserved])
     variables = list(dict.fromkeys(variable for term in formula.terms for variable in term))
     kept = _complete_rows([formula.response, *variables], data, also, present)
     factors = {each: _factor(each, data, kept) for each in variables if each.is_factor}
     coding = code_terms(formula.terms, {each: factor.levels for each, factor in factors.items()})
     values = {each: factors[each].codes if each.is_factor else _predictor(each, data, kept) for each in variables}
-    response, response_levels = _response(formula.response, data, kept)
+    response, response_levels = _response(formula.response, data, kept, event)
     labels = {column: label for each in variables for column, label in each.columns.items()}
     as_factors = {each.expression.name: factor for each, factor in factors.items()}
     names: list[str] = []
@@ -188,7 +206,7 @@ def _numbers(variable: Variable, data: DataTable, kept: Mask) -> Array:
         at = int(np.isfinite(values).argmin())
         where = ", ".join(f"{variable.columns[name]} is {column[at]:g}" for name, column in columns.items())
         raise UserError(
-            f"{quoted(variable.name)} is not a finite number in row {np.flatnonzero(kept)[at] + 1}, where {where}. "
+            f"{quoted(variable.name)} is not a finite number in row {data.row_numbers[kept][at]}, where {where}. "
             "Use a function that is defined there, or correct the row."
         )
     return values
@@ -203,7 +221,12 @@ def _predictor(variable: Variable, data: DataTable, kept: Mask) -> Array:
         raise UserError(f"{error.message} If the values are labels, write C({variable.name}).") from None
 
 
-def _response(variable: Variable, data: DataTable, kept: Mask) -> tuple[Array, tuple[str, ...]]:
+def _response(variable: Variable, data: DataTable, kept: Mask, event: str | None) -> tuple[Array, tuple[str, ...]]:
+    if event is not None:
+        if variable.expression.head != "symbol":
+            raise UserError(f"{quoted(variable.name)} is not a column, so it has no labels. Leave this out.", "event")
+        events = read_events(data.factor(variable.expression.name), event, quoted(variable.name), "formula")
+        return events.happened[kept], (events.others, events.label)
     if not variable.is_factor:
         return _numbers(variable, data, kept), ()
     factor = _factor(variable, data, kept)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -39,11 +39,16 @@ def meant_as_number(text: str) -> bool:
 class Column:
     """A column of text. `cells` is a function, to put off finding them."""
 
+    declared_factor = False  # even if its levels are numbers
+
     def __init__(self, name: str, cells: Callable[[], Cells], marks: Marks, lines: Integers | None = None) -> None:
         self._name, self._cells, self._marks, self._lines = name, cells, marks, lines
 
     def kind(self) -> Kind:
-        return self._kind
+        return "factor" if self.declared_factor else self._kind
+
+    def part(self, rows: Integers) -> Column:
+        return _Part(self, rows)
 
     def missing(self) -> Mask:
         return self._missing.copy()
@@ -72,13 +77,17 @@ class Column:
     def texts(self, rows: slice) -> list[str]:
         return [tidy(text) for text in self._cells()[rows].texts()]
 
+    def _place(self, row: int) -> str:
+        line = "" if self._lines is None else f" (line {self._lines[row]})"
+        return f" in row {row + 1}{line} of {quoted(self._name)}"
+
     @cached_property
     def _plain(self) -> Array:
         return self._cells().decimals(self._marks.usual)
 
     @cached_property
     def _distinct(self) -> Spellings:
-        return Spellings(self._name, self._cells(), self._lines)
+        return Spellings(self._cells(), self._place)
 
     @cached_property
     def _unread(self) -> Spellings:
@@ -87,7 +96,7 @@ class Column:
 
     def _spellings(self, rows: Integers) -> Spellings:
         is_whole = len(rows) == len(self._plain)
-        return self._distinct if is_whole else Spellings(self._name, self._cells(), self._lines, rows)
+        return self._distinct if is_whole else Spellings(self._cells(), self._place, rows)
 
     @cached_property
     def _missing(self) -> Mask:
@@ -161,17 +170,61 @@ class Column:
         raise UserError(f"{quoted(text.removeprefix(UNSAVED))}{where} {fault}")
 
 
+class _Part(Column):
+    """Some rows of a column. They alone say whether it holds numbers, and a fault in any other row is passed over.
+
+    But the whole column may settle a decimal mark, or the order of day and month, that these rows leave in doubt.
+    """
+
+    def __init__(self, whole: Column, rows: Integers) -> None:
+        super().__init__(whole._name, cache(lambda: whole._cells()[rows]), whole._marks)
+        self._whole, self._rows, self.declared_factor = whole, rows, whole.declared_factor
+
+    def _place(self, row: int) -> str:
+        return self._whole._place(int(self._rows[row]))
+
+    @cached_property
+    def _plain(self) -> Array:
+        return self._whole._plain[self._rows]
+
+    @cached_property
+    def _missing(self) -> Mask:
+        return self._whole._missing[self._rows]
+
+    @cached_property
+    def _days(self) -> Days:
+        with suppress(UserError):
+            days = dict(zip(self._whole._distinct.texts, self._whole._days.values, strict=True))
+            return Days(np.array([days[text] for text in self._distinct.texts]), self._whole._days.order)
+        return super()._days
+
+    @cached_property
+    def _numbers(self) -> tuple[Array, str]:
+        if self._kind == self._whole._kind == "numbers":
+            with suppress(UserError):
+                values = self._whole.numbers()[self._rows]
+                values.flags.writeable = False
+                return values, self._whole.note()
+        return super()._numbers
+
+
 class NumberColumn:
     """A column that arrived as an array of numbers. If all its values have `labels`, it is a factor by default."""
 
     def __init__(self, name: str, values: Array | Integers, labels: Mapping[float, str] = {}, note: str = "") -> None:
         self._name, self._values, self._note = name, values, note
+        self._row: Callable[[int], int] = int  # where each was before any were left out
         used = np.unique(values[~np.isnan(values)]).tolist() if labels else []
         self._labels = {value: labels[value] for value in used if value in labels}
         self._is_factor = 0 < len(self._labels) == len(used)
 
     def kind(self) -> Kind:
         return "factor" if self._is_factor else "numbers"
+
+    def part(self, rows: Integers) -> NumberColumn:
+        part = NumberColumn(self._name, self._values[rows], self._labels, self._note)
+        part._row = lambda row: self._row(rows[row])
+        return part
 
     def missing(self) -> Mask:
         return np.isnan(self._values)
@@ -181,7 +234,7 @@ class NumberColumn:
         if np.isinf(values).any():
             row = int(np.isinf(values).argmax())
             raise UserError(
-                f"'{values[row]}' in row {row + 1} of {quoted(self._name)} is not a finite number. "
+                f"'{values[row]}' in row {self._row(row) + 1} of {quoted(self._name)} is not a finite number. "
                 "Correct it, or use nan for a missing value."
             )
         values.flags.writeable = False

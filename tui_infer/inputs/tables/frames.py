@@ -8,7 +8,7 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.tables.columns import Column, Kind, NumberColumn
+from tui_infer.inputs.tables.columns import Column, NumberColumn
 from tui_infer.inputs.tables.limits import MOST_COLUMNS, MOST_ROWS, check_size
 from tui_infer.inputs.tables.marks import Marks
 from tui_infer.inputs.tables.spellings import tidy
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 class _Categories(Column):
     """A column that its frame declares to be a factor, even if its levels are numbers."""
 
-    def kind(self) -> Kind:
-        return "factor"
+    declared_factor = True
 
 
 def read_frame(frame: Any) -> DataTable:

@@ -10,8 +10,8 @@ import numpy as np
 
 from tui_infer.core.arrays import Integers
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.numerals import MISSING, numeral, plain
-from tui_infer.inputs.tables.spellings import Spellings
+from tui_infer.inputs.numerals import MISSING, is_number, numeral, plain, read_number
+from tui_infer.inputs.tables.spellings import Spellings, tidy
 
 _CODE = re.compile(r".?|(?:(.)\1)+|\S*\d\S*")
 _MARKUP = re.compile(r"</?(?:b|i|u|em|strong|p|span|br)>|&nbsp;")
@@ -62,6 +62,17 @@ def name_levels(values: Sequence[float] | Sequence[Decimal]) -> tuple[str, ...]:
     if all(-1e40 < value < 1e40 and value == int(value) for value in values):
         return tuple(str(int(value)) for value in values)
     return tuple(repr(float(value)) for value in values)
+
+
+def same_level(text: str, levels: Sequence[str]) -> str | None:
+    """The level that is typed: as it is written, or else as the same number, or as the same word in another case."""
+    if (text := tidy(text)) in levels:
+        return text
+    if is_number(text):
+        same = [level for level in levels if is_number(level) and read_number(level) == read_number(text)]
+    else:
+        same = [level for level in levels if _bare(level) == _bare(text) and not _CODE.fullmatch(_bare(text))]
+    return same[0] if len(same) == 1 else None
 
 
 def are_bands(texts: Sequence[str], numbers: Sequence[float]) -> bool:

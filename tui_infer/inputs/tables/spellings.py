@@ -1,7 +1,7 @@
 """The different texts in a column. Each is read once, however many cells hold it."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,10 +23,10 @@ def tidy(text: str) -> str:
 class Spellings:
     """`texts` are those of all the cells, or of some `rows`, in order of appearance. `codes` says which each holds."""
 
-    def __init__(self, name: str, cells: "Cells", lines: Integers | None, rows: Integers | None = None) -> None:
+    def __init__(self, cells: "Cells", place: Callable[[int], str], rows: Integers | None = None) -> None:
         texts, self.codes = (cells if rows is None else cells[rows]).distinct()
         self.texts = [*map(tidy, texts)]
-        self._name, self._lines, self._rows = name, lines, rows
+        self._place, self._rows = place, rows
 
     def count(self, flags: Iterable[object]) -> int:
         """How many cells hold a text that is flagged."""
@@ -36,9 +36,7 @@ class Spellings:
         """The first text that is flagged, and where it is."""
         code = next(code for code, flag in enumerate(flags) if flag)
         at = int((self.codes == code).argmax())
-        row = at if self._rows is None else self._rows[at]
-        line = "" if self._lines is None else f" (line {self._lines[row]})"
-        return self.texts[code], f" in row {row + 1}{line} of {quoted(self._name)}"
+        return self.texts[code], self._place(at if self._rows is None else int(self._rows[at]))
 
     def cite(self, flags: Iterable[object]) -> str:
         text, where = self.first(flags)

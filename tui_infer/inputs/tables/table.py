@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import NamedTuple, Self
 
-from tui_infer.core.arrays import Array, Mask
+import numpy as np
+
+from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.errors import UserError, quoted, unknown
 from tui_infer.inputs.tables.columns import Column, Kind, NumberColumn
 from tui_infer.inputs.tables.levels import Factor
@@ -40,6 +42,9 @@ class DataTable:
         self._columns, self._aliases = {**(index or {}), **columns}, aliases
         self.names = tuple(columns)
         self.rows = rows
+        self.frequency: Array | None = None  # how many rows each stands for
+        self.reserved: tuple[str, ...] = ()  # columns with another role, which a formula's `.` leaves out
+        self._row_numbers: Integers | None = None
         self.notes = self._layout = tuple(notes)
         size = f"{_counted(rows, 'row')} and {_counted(len(columns), 'column')}"
         self.description = "; ".join([f"{size} from {source}", *notes])
@@ -49,6 +54,23 @@ class DataTable:
         twin = copy(self)
         twin.notes = self._layout
         return twin
+
+    def part(self, rows: Integers) -> Self:
+        """Only these rows, as if the others had been cut from the file."""
+        twin = copy(self)
+        twin._columns = {name: column.part(rows) for name, column in self._columns.items()}
+        twin.rows, twin._row_numbers = len(rows), self.row_numbers[rows]
+        twin.frequency = None if self.frequency is None else self.frequency[rows]
+        return twin
+
+    def weigh(self, frequency: Array, column: str | None) -> None:
+        """Let each row stand for several, by the frequencies in `column` or in a list."""
+        self.frequency, self.reserved = frequency, (self.resolve(column),) if column else ()
+
+    @property
+    def row_numbers(self) -> Integers:
+        """What to call each row: its place in the whole table, counting from 1."""
+        return np.arange(1, self.rows + 1) if self._row_numbers is None else self._row_numbers
 
     def resolve(self, name: str) -> str:
         """The column's own name: the exact match, or else the one that differs in case, accents or spacing."""
