@@ -1,4 +1,4 @@
-"""The sixteen families of distributions, accurate in far tails and at huge parameters."""
+"""The sixteen families of distributions and three noncentral laws, accurate in far tails and at huge parameters."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from tui_infer.core.distributions.counts import Bernoulli, Binomial, NegativeBin
 from tui_infer.core.distributions.critical_values import cut_off
 from tui_infer.core.distributions.domains import LARGEST_COUNT, MEAN_COUNT, SHAPE, Domain
 from tui_infer.core.distributions.inversion import first_whole_number
+from tui_infer.core.distributions.noncentral import NoncentralChiSquared, NoncentralF, NoncentralT
 from tui_infer.core.distributions.positive import ChiSquared, Exponential, F, Gamma, LogNormal, Weibull
 from tui_infer.core.distributions.special import Values, choose, half_deviance, log_binomial, log_poisson
 from tui_infer.core.distributions.studentised_range import StudentisedRange
@@ -31,6 +32,9 @@ __all__ = [
     "LogNormal",
     "Logistic",
     "NegativeBinomial",
+    "NoncentralChiSquared",
+    "NoncentralF",
+    "NoncentralT",
     "Normal",
     "Poisson",
     "Real",
