@@ -15,7 +15,7 @@ from tui_infer.course.answers.numerals import read_numeral
 from tui_infer.course.answers.question import Mark, Question, Verdict
 from tui_infer.course.answers.sets import SetReader
 from tui_infer.course.answers.statements import Statement, read_statement
-from tui_infer.course.answers.wording import asked_for
+from tui_infer.course.answers.wording import asked_for, two_readings
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import Forks, other_readings
 
@@ -136,8 +136,7 @@ class Calculated(Question, Generic[Answer, Reading]):
         if mark.verdict is Verdict.WRONG and len(text) <= _LONGEST_REREAD:
             for other in other_readings(lambda forks: self._read(text, forks)):
                 if any(self._closeness(other, each) >= Closeness.TWO_FIGURES for each in (*right, *carried)):
-                    both = f"{self._shown(reading)}, or as {self._shown(other)}"
-                    return Mark(Verdict.UNMARKED, f"That can be read as {both}. Type it so that it has one reading.")
+                    return Mark(Verdict.UNMARKED, two_readings(self._shown(reading), self._shown(other)))
         return mark
 
     def _judged(self, text: str, reading: Reading, follows: Sequence[Answer]) -> Mark:

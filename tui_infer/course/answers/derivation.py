@@ -14,7 +14,7 @@ from tui_infer.course.answers.ledger import Goal, Ledger, Side
 from tui_infer.course.answers.quantities import claims_in, is_label, key, parted
 from tui_infer.course.answers.question import Judgement, Mark, Standing, Step, Verdict, WorkingLine
 from tui_infer.course.answers.sides import difference, logarithm
-from tui_infer.course.answers.wording import INEQUALITY, in_symbols
+from tui_infer.course.answers.wording import INEQUALITY, in_symbols, two_readings
 from tui_infer.errors import UserError
 from tui_infer.expressions import EACH, Expression, Forks, parse
 
@@ -173,7 +173,7 @@ class Derivation:
         for side, rest in ((left, right), (right, left)):
             for other in self._ledger.other_readings(side):
                 if goal.has_root(difference(other, rest.value), goal.answer):
-                    return _two_readings(side.value, other)
+                    return Judgement(Standing.UNREAD, two_readings(side.value, other))
         if source := self._ledger.blame_equation(replace(right, value=residual)):
             return Judgement(Standing.FOLLOWS, source=source)
         return Judgement(Standing.WRONG, f"The true {parse(goal.unknown(residual))} does not satisfy that equation.")
@@ -265,7 +265,7 @@ class Derivation:
         optional = self._goal.optional(self._label)
         for other in self._ledger.other_readings(side):
             if self._scope.agree(other, true, optional):
-                return _two_readings(side.value, other)
+                return Judgement(Standing.UNREAD, two_readings(side.value, other))
         if source := self._ledger.blame(side, true, self._label, self._before):
             return Judgement(Standing.FOLLOWS, source=source)
         return Judgement(Standing.WRONG, self._scope.likely_slip(side.value, true, optional) or otherwise)
@@ -279,10 +279,6 @@ class Derivation:
             return Judgement(Standing.UNCHECKED, f"That is not checked. The answer has no {strange} in it.")
         why = f"'{self._label}' is not checked. If you mean it as your answer, type it with no name."
         return Judgement(Standing.UNCHECKED, why)
-
-
-def _two_readings(one: Expression, other: Expression) -> Judgement:
-    return Judgement(Standing.UNREAD, f"That can be read as {one}, or as {other}. Type it so that it has one reading.")
 
 
 def _gravest(found: Sequence[Judgement]) -> Judgement:

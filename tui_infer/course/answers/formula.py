@@ -20,7 +20,7 @@ from tui_infer.course.answers.question import Mark, Verdict, unmarked
 from tui_infer.course.answers.sampling import FEWEST_POINTS, ROUNDING, Sample, Values, is_rounded
 from tui_infer.course.answers.sides import Scope
 from tui_infer.course.answers.statements import Statement
-from tui_infer.course.answers.wording import A_CONSTANT, INEQUALITY
+from tui_infer.course.answers.wording import INEQUALITY, without_constant
 from tui_infer.course.answers.working import mark_working, split_working
 from tui_infer.errors import UserError
 from tui_infer.expressions import EACH, Expression, Forks, parse
@@ -149,7 +149,7 @@ class Formula(Calculated[str, _Reading]):
 
     def _statement(self, text: str, forks: Forks) -> Statement[_Reading]:
         if self._parameters:
-            text = A_CONSTANT.sub(lambda found: found[0] if found["name"] in self.symbols else "", text)
+            text = without_constant(text, self.symbols)
         return super()._statement(text, forks)
 
     @cached_property

@@ -1,6 +1,5 @@
 """What a learner's working has said so far: the names that it defines, and the lines that are known to be false."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from functools import cached_property
 from tui_infer.course.answers.quantities import SCORES, derivatives, key, parted
 from tui_infer.course.answers.question import Mark, Standing
 from tui_infer.course.answers.sides import Scope, logarithm
-from tui_infer.course.answers.wording import A_CONSTANT
+from tui_infer.course.answers.wording import without_constant
 from tui_infer.errors import UserError
 from tui_infer.expressions import Expression, Forks, other_readings, parse
 
@@ -88,13 +87,10 @@ class Ledger:
     def read(self, text: str, line: int, forks: Forks | None = None) -> Side | None:
         """None if it has no value here, as E(Y) has not. Raises UserError if it cannot be read."""
         defined = {name: side.value for name, side in self.defined.items() if not self._goal.is_called(name)}
-        read = self._scope.read(A_CONSTANT.sub(self._unless_optional, text), defined, forks or Forks())
+        read = self._scope.read(without_constant(text, [*self._scope.own, *self.defined]), defined, forks or Forks())
         if read is None or (read[1] and _size(read[0]) > _MOST_PARTS):
             return None
         return Side(text, self._scope.without_idle(read[0]) if read[1] else read[0], line, read[1])
-
-    def _unless_optional(self, constant: re.Match[str]) -> str:
-        return constant[0] if constant["name"] in (*self._scope.own, *self.defined) else ""
 
     def other_readings(self, side: Side) -> Iterator[Expression]:
         if len(side.text) <= _LONGEST_REREAD:

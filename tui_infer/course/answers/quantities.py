@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.answers.wording import INEQUALITY, in_symbols, is_name, is_prose
+from tui_infer.course.answers.wording import INEQUALITY, in_symbols, is_name, is_prose, parted_at_lead
 from tui_infer.expressions import GREEK, spelt_out
 
 LETTER = rf"(?:{'|'.join(sorted(GREEK, key=len, reverse=True))}|[A-Za-z])"
@@ -112,8 +112,6 @@ def claims_in(text: str) -> list[list[str]]:
 
 
 def _without_lead(claim: str) -> str:
-    """Less the words that bring it in, as in "Differentiating, we get U = …"."""
-    words = claim.split(" ")
-    count = next((at for at, word in enumerate(words) if not is_prose(word.rstrip(",:"))), len(words))
-    is_named_in_words = count == len(words) or re.match("[=→≥≤(]", words[count]) or words[count - 1] in ("of", "for")
-    return claim if is_named_in_words else " ".join(words[count:])
+    lead, rest = parted_at_lead(claim, lambda word: is_prose(word.rstrip(",:")))
+    is_named_in_words = not rest or re.match("[=→≥≤(]", rest[0]) or lead[-1:] in (["of"], ["for"])
+    return claim if is_named_in_words else " ".join(rest)

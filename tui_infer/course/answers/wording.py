@@ -1,6 +1,7 @@
 """The words that people put round an answer, and what the question's own words ask for."""
 
 import re
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from tui_infer.course.answers.brackets import split_outside_brackets
@@ -10,9 +11,11 @@ from tui_infer.expressions import GREEK, is_built_in, spelt_out
 INEQUALITY = "[<>≤≥]"
 RELATION = "[=→<>≤≥]"
 ROUGHLY = r"about|approximately|approx\.?|roughly|around|exactly|asymptotically"
-A_CONSTANT = re.compile(
-    r"(\+ *(?P<name>[cCkK])|\+ *((an? )?const(ant)?s?|…|\.\.\.?|terms? (free of|not involving|without) \w+)"
-    r"|,? \(?(up to|plus|apart from|ignoring) (an? )?(additive )?constants?\)?)\.?(?= *(=|,|$))"
+THEREFORE = r"=>|⟹|∴|\b(?:so|hence|thus|therefore|then)\b"
+_A_CONSTANT = re.compile(
+    r"(\+ *(?P<name>[cCkK]|h(?=\())(\([xy]\))?"
+    r"|\+ *((an? )?const(ant)?s?|…|\.\.\.?|terms? (free of|not involving|without) \w+)"
+    r"|,? \(?(up to|plus|apart from|ignoring) (an? )?(additive )?constants?\)?)\.?(?= *([=,;]|for\b|$))"
 )
 _FIGURES = (
     r"(correct )?(to )?(\d+|two|three|four) ?(s\.? ?f|d\.? ?p|sig(nificant|\.)? ?fig(ure)?s?|decimal( place)?s)\.?"
@@ -85,6 +88,22 @@ def lead_in(text: str) -> str:
 
 def is_prose(word: str) -> bool:
     return word.isalpha() and word.isascii() and len(word) > 1 and word not in GREEK and not is_built_in(word)
+
+
+def parted_at_lead(claim: str, is_word: Callable[[str], bool]) -> tuple[list[str], list[str]]:
+    """The words that bring a claim in, as in "Differentiating gives U = …", and the rest."""
+    words = claim.split(" ")
+    count = next((at for at, word in enumerate(words) if not is_word(word)), len(words))
+    return words[:count], words[count:]
+
+
+def without_constant(text: str, taken: Collection[str]) -> str:
+    """Less an ending such as "+ const" or "+ c(y)", unless its letter is `taken` for something else."""
+    return _A_CONSTANT.sub(lambda found: found[0] if found["name"] in taken else "", text)
+
+
+def two_readings(one: object, other: object) -> str:
+    return f"That can be read as {one}, or as {other}. Type it so that it has one reading."
 
 
 def is_name(text: str) -> bool:

@@ -23,7 +23,7 @@ from dataclasses import dataclass
 
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.question import Judgement, Mark, Standing, Step, Verdict, WorkingLine, unmarked
-from tui_infer.course.answers.wording import is_name, is_prose
+from tui_infer.course.answers.wording import THEREFORE, is_name, is_prose
 from tui_infer.errors import UserError
 
 MOST_LINES = 40
@@ -33,7 +33,7 @@ _EQUALS = r"(?<![<>!=])=(?![>=<])|[≈∝≡]"
 _CONTINUES = re.compile(r"=(?![><])|[≈∝≡→]|->")
 _UNFINISHED = re.compile(r"(?:[=+*/(−-]|\^)$(?<!0\+)(?<!0\^\+)")
 _NUMBERED = re.compile(r"^(?:\d{1,2}[.):]|\(\d{1,2}\)) +(?=[^\W\d]|=)")
-_NEW_CLAIM = r"⇒|=>|⟹|∴|;|,|:|\b(?:so|hence|thus|therefore|then|and)\b"
+_NEW_CLAIM = rf"{THEREFORE}|⇒|;|,|:|\band\b"
 
 
 def split_working(text: str) -> list[WorkingLine]:

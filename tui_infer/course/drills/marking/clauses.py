@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.answers.wording import is_prose
+from tui_infer.course.answers.wording import INEQUALITY, THEREFORE, is_prose, parted_at_lead, without_constant
 
-INEQUALITY = "[<>≤≥]"
 RELATION = "[=∝<>≤≥]"
 _THETA, _PSI, _D = r"(?:theta|θ)", r"(?:psi|ψ)", r"(?:d|∂|partial ?)"
 _OF = r"(?:\([^()]*\))?"
@@ -14,7 +13,7 @@ _SQUARED = r"(?:\^?2|²)"
 _SPELLINGS = [
     (r"<=|=<", "≤"),
     (r">=", "≥"),
-    (r"=>|⟹|∴|<=>|⇔|\b(so|hence|thus|therefore|then|giving|which gives)\b", "⇒"),
+    (rf"{THEREFORE}|<=>|⇔|\b(giving|which gives)\b", "⇒"),
     (r"==|:=|[≈≡]", "="),
     (r"\bpropto\b|\b(is )?proportional to\b", "∝"),
     (r"\+/?-(?= ?(sqrt|√))", "±"),
@@ -37,11 +36,6 @@ _SPELLINGS = [
     (r"\b(Var|V)(?=[(\[])", "var"),
     (rf"\bhat\({_THETA}\)|{_THETA}[ -]hat\b|{_THETA}_?(MLE|mle|ML)\b|\b(the )?(MLE|mle)\b", "θ̂"),
 ]
-_A_CONSTANT = re.compile(
-    r" ?\+ *([cC]|[cCh]\([xy]\)|(an? )?const(ant)?s?\.?|…|\.\.\.|terms? (free of|not involving|without) \w+)"
-    r"(?= *([=,;]|for\b|$))"
-    r"|,? \(?(up to|plus) (an? )?(additive )?constants?\)?"
-)
 _OTHERWISE = re.compile(r"[,;]? \(?(and )?((l|L) ?= ?)?(0|zero|[-−] ?(inf|∞)),? (otherwise|elsewhere)\)?$")
 _SIDE = r"(?:[^(){}]|\([^()]*\))*"
 _INDICATOR = re.compile(rf"(\+ ?log ?|[*·] ?)?(?<![\w.])(?:I|1|ind)_?[(\[{{]({_SIDE}{INEQUALITY}{_SIDE})[)\]}}]")
@@ -69,7 +63,7 @@ def respelt(text: str) -> str:
 
 def clauses(text: str) -> Clauses:
     """A definition that follows "where" comes before the claim that uses it."""
-    text = _A_CONSTANT.sub("", _OTHERWISE.sub("", text) if re.search(INEQUALITY, text) else text)
+    text = without_constant(_OTHERWISE.sub("", text) if re.search(INEQUALITY, text) else text, taken=("k", "K")).strip()
     text = re.sub(r",? ?\(?(for )?(all|each|every) i\)?$|,? (for )?i ?= ?1, ?(\.\.\.|…), ?n$", "", text)
     text = re.sub(rf" \(((?:for|if) .*{INEQUALITY}.*)\)$", r" \1", text)
     pieces = split_outside_brackets(_JOINT, text, keep=True)
@@ -86,11 +80,9 @@ def clauses(text: str) -> Clauses:
 
 
 def _without_lead(piece: str) -> str:
-    """Less the words that bring it in, as in "Differentiating gives U = …"."""
-    words = piece.split(" ")
-    count = next((at for at, word in enumerate(words) if not _is_word(word)), len(words))
-    is_named_in_words = count and words[count:] and re.match(RELATION, words[count])
-    return " ".join(words[count - bool(is_named_in_words) :])
+    lead, rest = parted_at_lead(piece, _is_word)
+    is_named_in_words = rest and re.match(RELATION, rest[0])
+    return " ".join([*lead[-1:], *rest] if is_named_in_words else rest)
 
 
 def _is_word(word: str) -> bool:

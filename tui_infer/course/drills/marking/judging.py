@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tui_infer.course.answers import Judgement, Standing
+from tui_infer.course.answers.wording import two_readings
 from tui_infer.course.drills.marking.key import Key
 from tui_infer.course.drills.marking.lines import Reading
 from tui_infer.course.drills.marking.points import Undecided
@@ -45,4 +46,4 @@ def _refuse_if_ambiguous(reading: Reading, text: str, slate: Slate) -> None:
                 Reading(reading.task, reading.key, slate, Forks(forks.turns)).judgement(text)
             except (Slip, UserError):
                 continue
-            raise UserError(f"that can be read as {seen[0]}, or as {shown}. Type it so that it has one reading.")
+            raise UserError(two_readings(seen[0], shown))

@@ -10,7 +10,8 @@ import numpy as np
 
 from tui_infer.course.answers import Judgement, Standing
 from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
-from tui_infer.course.drills.marking.clauses import INEQUALITY, RELATION, clauses
+from tui_infer.course.answers.wording import INEQUALITY
+from tui_infer.course.drills.marking.clauses import RELATION, clauses
 from tui_infer.course.drills.marking.conditions import Inequality, allowed_points, says_where
 from tui_infer.course.drills.marking.equations import are_identical, is_solved
 from tui_infer.course.drills.marking.key import EQUATION, Key
