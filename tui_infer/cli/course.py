@@ -21,11 +21,14 @@ _seed = click.option("--seed", type=click.IntRange(min=0), default=0, help="Whic
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the exercises.")
+@click.option("--route", default="all", metavar="NAME", help="Only the route firth, theory or applied.")
 @common_options
 @pass_options
-def lessons(options: Options, as_json: bool) -> None:
+def lessons(options: Options, as_json: bool, route: str) -> None:
     """List the course."""
-    course, paper = options.course(), options.paper
+    from tui_infer.course.routes import find_route
+
+    course, paper = find_route(route).lessons(options.course()), options.paper
     if as_json:
         import json
 

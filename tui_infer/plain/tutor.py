@@ -6,6 +6,7 @@ from tui_infer.calculators import calculator_purposes, find_calculator
 from tui_infer.course.drills import EXAMPLES, SKILLS, catalogue
 from tui_infer.course.lesson import Lesson
 from tui_infer.course.loader import Course
+from tui_infer.course.routes import ROUTES, find_route
 from tui_infer.errors import UserError, quoted
 from tui_infer.plain.console import Command, Console, Leave
 from tui_infer.plain.form import use_calculator
@@ -69,10 +70,11 @@ class _Tutor:
         self.console.say(
             f"Course map. {outlook(self.progress, self.course)}",
             f"Press Enter for {following.title}." if following else "",
-            "Or type a lesson's name, lessons, review, practice, drill, placement, exam, calc or help.",
+            "Or type a lesson's name, lessons, route, review, practice, drill, placement, exam, calc or help.",
         )
         commands = [
-            Command("lessons", "list the lessons, with your progress", lambda _: self._list()),
+            Command("lessons", "list your route's lessons, with your progress", lambda _: self._list()),
+            Command("route NAME", "follow a route through the course, or with no name list them", self._route),
             Command("learn LESSON", "open a lesson; its name alone will do", self.learn),
             Command("review", "practise what is due", self.review),
             Command("practice WHAT", "practise a lesson, a part by its number, or mistakes", self.practise),
@@ -144,8 +146,18 @@ class _Tutor:
         pad = Scratchpad(self.progress)
         self.console.say(*([str(pad.work_out(line))] if line else [*pad.listed(), f"After scratch: {HOW_TO_USE}"]))
 
+    def _route(self, name: str) -> bool:
+        if name:
+            self.progress.follow(find_route(name))
+        for route in () if name else ROUTES.values():
+            self.console.say(f"{route.name}: {route.title}, {route.length(self.course)}. {route.purpose}")
+        self.console.say(
+            f"Your route: {self.progress.route.title}.", "" if name else "To change it, type route and a name."
+        )
+        return bool(name)
+
     def _list(self) -> None:
-        for part, lessons in groupby(self.course, lambda lesson: lesson.part_title):
+        for part, lessons in groupby(self.progress.route.lessons(self.course), lambda lesson: lesson.part_title):
             self.console.say(part, *map(self._standing, lessons))
 
     def _standing(self, lesson: Lesson) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tui_infer.course.lesson import Lesson
 from tui_infer.course.loader import Course
+from tui_infer.course.routes import ROUTES, WHOLE, Route
 from tui_infer.study.events import REWRITTEN, Event, Kind, is_lesson
 from tui_infer.study.notebook import Notebook
 from tui_infer.study.rounds import History
@@ -99,14 +100,26 @@ class Progress:
             return ids.index(last)
         return next((index for index, id in enumerate(ids) if not self.has_seen(lesson.id, id)), 0)
 
+    @property
+    def route(self) -> Route:
+        return ROUTES.get(self.settings.get("route", ""), WHOLE)
+
+    def follow(self, route: Route) -> None:
+        self.record("setting", "", "route", text=route.name)
+
+    def ahead(self, course: Course, lesson: Lesson) -> list[Lesson]:
+        """The route's lessons that are taught after this one, which need not be on it."""
+        order = list(course.by_id)
+        later = set(order[order.index(lesson.id) + 1 :])
+        return [each for each in self.route.lessons(course) if each.id in later]
+
     def next_lesson(self, course: Course) -> Lesson | None:
-        """The one to continue with: the last that was open, or once that is read to its end, the next that is not."""
-        lessons = list(course)
+        """The last that was open, or once that is read to its end, the next on the route that is not."""
         last = next((course.by_id[id] for id in reversed(self.places) if id in course.by_id), None)
         if last and not (self.standing(last).finished and self.place(last) == len(last.pages) - 1):
             return last
-        start = lessons.index(last) if last else 0
-        return next((each for each in lessons[start:] + lessons[:start] if not self.standing(each).finished), last)
+        lessons = [*(self.ahead(course, last) if last else ()), *self.route.lessons(course)]
+        return next((each for each in lessons if not self.standing(each).finished), last)
 
     def _load(self) -> None:
         self.settings: dict[str, str] = {}

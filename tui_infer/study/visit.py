@@ -29,9 +29,8 @@ class Visit:
 
     @property
     def following(self) -> Lesson | None:
-        """The next lesson of the course."""
-        lessons = list(self.course)
-        return next(iter(lessons[lessons.index(self.lesson) + 1 :]), None)
+        """The next lesson of the learner's route."""
+        return next(iter(self.progress.ahead(self.course, self.lesson)), None)
 
     @property
     def linked(self) -> list[Lesson]:

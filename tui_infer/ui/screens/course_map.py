@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from tui_infer.course.lesson import Lesson
+from tui_infer.course.routes import ROUTES
 from tui_infer.report.lines import Line, Paper, Span, stacked
 from tui_infer.report.numbers import plural
 from tui_infer.study.exams.papers import papers
@@ -33,6 +34,7 @@ _DRILLS = (
 _PLACEMENT = (
     "If you know some of this already: up to ten short questions, in about ten minutes, that say where to start."
 )
+_ROUTE = "Choose another for Firth's course alone, a theory exam or applied work. The map lists the route's lessons."
 _NOTES = "What you have written on the pages. F7 opens the note on any page."
 _EXAMS = "Four problems on new models, against a clock, with no hints or marks until the end."
 _CALCULATORS = "The methods of the course, on your own numbers or files. Each opens with a worked example."
@@ -56,6 +58,7 @@ class MapScreen(Place):
         Binding("k", "app.calculators", "calculators", tooltip="open the calculators"),
         Binding("e", "app.exams", "exam", tooltip="sit an exam, or see your marks"),
         Binding("g", "app.glossary", "glossary", tooltip="look up a term or a symbol in the glossary"),
+        Binding("o", "choose_route", tooltip="choose a route: Firth's course, a theory exam or applied work"),
         Binding("n", "app.notes", "notes", tooltip="list and search your notes"),
     ]
 
@@ -72,9 +75,10 @@ class MapScreen(Place):
     def catch_up(self) -> None:
         course, progress = self.app.course, self.app.progress
         mastery = Mastery(progress, course, self.app.warm_up.can_schedule)
-        self.query_one(Menu).show([*self._ways_in(mastery), *self._parts(mastery), *self._faults()])
-        read = sum(progress.standing(lesson).finished for lesson in course)
-        count = Span(f"{read} of {plural(len(course.by_id), 'lesson')} read")
+        lessons = progress.route.lessons(course)
+        self.query_one(Menu).show([*self._ways_in(mastery), *self._parts(lessons, mastery), *self._faults()])
+        read = sum(progress.standing(lesson).finished for lesson in lessons)
+        count = Span(f"{read} of {plural(len(lessons), 'lesson')} read")
         self.query_one(TopBar).tell("tui-infer", "The theory of statistical inference", right=[count])
         self._describe()
 
@@ -92,6 +96,15 @@ class MapScreen(Place):
         """The list opens at the lesson that is highlighted here."""
         item = self.query_one(Menu).item
         await self.run_action(f"app.choose_practice({item.names[0] if item and item.names else ''!r})")
+
+    def action_choose_route(self) -> None:
+        from tui_infer.ui.screens.routes import RoutesScreen
+
+        self.app.push_screen(RoutesScreen())
+
+    def action_follow(self, name: str) -> None:
+        self.app.progress.follow(ROUTES[name])
+        self.catch_up()
 
     def _ways_in(self, mastery: Mastery) -> Iterator[Item]:
         course, progress = self.app.course, self.app.progress
@@ -114,9 +127,11 @@ class MapScreen(Place):
         yield Item([Span("Glossary")], "app.glossary", about=partial(_notice, "Glossary", _GLOSSARY))
         if any(progress.notebook.notes(course)):
             yield Item([Span("Notes")], "app.notes", about=partial(_notice, "Notes", _NOTES))
+        about = partial(_notice, progress.route.title, f"{progress.route.purpose} {_ROUTE}")
+        yield Item([Span("Route")], "choose_route", [Span(progress.route.title, "faint")], about)
 
-    def _parts(self, mastery: Mastery) -> Iterator[Item]:
-        for title, part in groupby(self.app.course, lambda lesson: lesson.part_title):
+    def _parts(self, route: list[Lesson], mastery: Mastery) -> Iterator[Item]:
+        for title, part in groupby(route, lambda lesson: lesson.part_title):
             lessons = list(part)
             tried = [state for state in mastery.of_exercises(*lessons) if state != "untried"]
             yield Item()
