@@ -16,6 +16,7 @@ Each calculator is a form, a command and a Python call, with the same fields.
 tui-infer calc normal-mean                                  # the form, with a worked example
 tui-infer calc normal-mean --y "1.2 2.4 1.3" --level 0.9    # the answer and its plot
 tui-infer calc normal-mean --data mine.csv --y gain --json
+tui-infer calc normal-mean --data mine.csv --y gain --save gain.pdf
 ```
 
 ```python
@@ -33,6 +34,7 @@ result.values["upper"], result.tables, result.warnings, result.summary
   full precision. Infinity is `"inf"` or `"-inf"`. What is undefined is `null`, and NaN in Python.
 - Intervals are two-sided, and exact ones are equal-tailed. An estimate at infinity or on a boundary, several modes,
   aliased columns and rows left out each get a warning. A fit that did not converge is no result.
+- [Saving a result](saving.md) covers pictures, Markdown and CSV, and how a result prints in Python.
 - Bad input exits 2 with one message, or raises `tui_infer.UserError`.
 """
 

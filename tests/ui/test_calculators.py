@@ -190,3 +190,13 @@ async def test_what_is_known_so_far_shows_under_a_progress_bar(learner):
         await screen.shows("samples of size 1,000", "working ━")
         await screen.press("ctrl+x", "ctrl+y")
         await screen.shows("Stopped at", "no finished result")
+
+
+async def test_the_plots_tab_saves_a_picture(learner):
+    async with tutor(learner, "calculator", "normal-mean") as screen:
+        await screen.shows("0.7001 to 2.46")
+        await screen.press("ctrl+o", *"a.jpg", "enter")
+        await screen.shows("must end in one of .png")
+        await screen.press("escape", "ctrl+f", "ctrl+o", "enter")
+        await screen.shows("Saved to")
+        assert (learner.folder / "normal-mean.png").read_bytes().startswith(b"\x89PNG")

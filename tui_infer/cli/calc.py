@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -11,15 +12,24 @@ import click
 from tui_infer.calculators import calculator_purposes, find_calculator
 from tui_infer.cli.options import Options, common_options, pass_options
 from tui_infer.cli.tutor import open_tutor
+from tui_infer.errors import UserError
+from tui_infer.inputs.folder import source_path
 from tui_infer.report.ascii import to_ascii
+from tui_infer.report.lines import Paper
 
 if TYPE_CHECKING:
     from tui_infer.calculators.declaration import Calculator
+    from tui_infer.calculators.result import Destination
     from tui_infer.inputs.fields import Field
     from tui_infer.report.model import Report
 
-_PLOT_HEIGHT = 15
+Names = tuple[str, ...]
+
 _BAR = 30
+_SAVE = (
+    "Also write the plots (.png, .svg, .pdf; as FILE.png#2, only the second) or the figures (.md, .csv, .json, .txt). "
+    "May be given again."
+)
 
 
 class _Calculators(click.Group):
@@ -55,22 +65,62 @@ def _command(calculator: Calculator) -> click.Command:
     )
     @click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
     @click.option("--no-plot", is_flag=True, help="Leave out the plots.")
+    @click.option("--save", "names", metavar="FILE", multiple=True, help=_SAVE)
+    @click.option("--replace", is_flag=True, help="Let --save replace a file, but never the data.")
     @common_options
     @pass_options
-    def run(options: Options, /, as_json: bool, no_plot: bool, **fields: str | None) -> None:
+    def run(
+        options: Options, /, as_json: bool, no_plot: bool, names: Names, replace: bool, **fields: str | None
+    ) -> None:
         given = {name.replace("_", "-"): text for name, text in fields.items() if text is not None}
-        if not given and not as_json and sys.stdin.isatty():
+        if not given and not as_json and not names and sys.stdin.isatty():
             open_tutor(options, "calculator", calculator.name)
             return
-        report = _last(calculator.stream(given), options.plain)
-        if as_json:
-            click.echo(report.to_json())
-            return
+        from tui_infer.calculators.result import PLOT_HEIGHT, Result
         from tui_infer.report.figures import report_lines
 
-        options.show(report_lines(report, options.paper, 0 if no_plot else _PLOT_HEIGHT))
+        destinations = _destinations(names, given.get("data"), replace)
+        result = Result.of(_last(calculator.stream(given), options.plain), calculator, given)
+        paper = Paper(ascii=options.ascii, plain=options.plain)
+        with _blaming_save():
+            contents = [result.content(each, paper, not no_plot) for each in destinations]
+            for destination, content in zip(destinations, contents, strict=True):
+                destination.write(content)
+        if as_json:
+            click.echo(result.to_json())
+        else:
+            options.show(report_lines(result, options.paper, 0 if no_plot else PLOT_HEIGHT))
+        for destination in destinations:
+            click.echo(options.paper.spell(f"Saved to {destination.path}"), err=True)
 
     return run
+
+
+def _destinations(names: Names, data: str | None, replace: bool) -> list[Destination]:
+    """Checked first, so that no long calculation is wasted."""
+    if not names:
+        return []
+    from tui_infer.calculators.result import Destination
+    from tui_infer.study.store import Store, default_path
+
+    with _blaming_save():
+        destinations = [Destination.named(name, source_path(data), replace) for name in names]
+        if len({each.path for each in destinations}) < len(destinations):
+            raise UserError("one file is named twice: give each its own name.")
+        for each in destinations:
+            Store(default_path()).keep_clear_of(each.path)
+    return destinations
+
+
+@contextmanager
+def _blaming_save() -> Iterator[None]:
+    from tui_infer.calculators.result import FileInTheWayError
+
+    try:
+        yield
+    except UserError as error:
+        cure = " Add --replace, or choose another name." if isinstance(error, FileInTheWayError) else ""
+        raise UserError(error.message + cure, "save") from None
 
 
 def _option(field: Field) -> click.Option:

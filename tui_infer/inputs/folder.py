@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tui_infer.errors import UserError, printable
 
 _LONGEST_SHOWN = 200
+_LONGEST_PATH = 4096
 
 _folder: str | None = None  # it holds for the whole process, since forms read their data on another thread
 
@@ -41,6 +42,22 @@ def locate(name: str) -> str:
         f"'{printable(name[-_LONGEST_SHOWN:])}' leads outside {printable(_folder)}, "
         "the only folder whose files may be opened or saved here."
     )
+
+
+def data_path(name: str) -> str:
+    """The same for a data file, whose path arrives in quotes, or with a space after it, if it is dragged in."""
+    return locate(name if os.path.exists(name) else name.strip().strip("'\""))
+
+
+def source_path(source: object) -> str | None:
+    """The file that a `data` field reads, if it reads one. Standard input may have been redirected from it."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    with suppress(UserError, ValueError):  # pasted text
+        name = os.fsdecode(source)
+        path = "/dev/stdin" if name == "-" else data_path(name[:_LONGEST_PATH])
+        return os.path.realpath(path) if os.path.isfile(path) else None
+    return None
 
 
 def _is_inside(path: str, folder: str) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tui_infer.errors import UserError, printable, quoted
 from tui_infer.inputs.datasets import dataset, datasets
-from tui_infer.inputs.folder import locate
+from tui_infer.inputs.folder import data_path, locate
 from tui_infer.inputs.tables.files import read_stream
 from tui_infer.inputs.tables.frames import read_frame
 from tui_infer.inputs.tables.limits import MOST_BYTES, check_size
@@ -42,8 +42,7 @@ def _read_standard_input(encoding: str | None) -> DataTable:
 
 
 def _read_named(name: str, encoding: str | None) -> DataTable:
-    # A path dragged into a terminal arrives in quotes, or with a space after it.
-    path = locate(name if os.path.exists(name) else name.strip().strip("'\""))
+    path = data_path(name)
     if name.strip().lower() in datasets() and not os.path.isfile(path):
         return dataset(name.strip().lower())
     book, _, sheet = path.rpartition("#")

@@ -27,7 +27,7 @@ class Leave(BaseException):
 
 class Console:
     def __init__(self, paper: Paper, progress: Progress) -> None:
-        self.paper, self._progress = paper, progress
+        self.paper, self.progress = paper, progress
         self.everywhere: list[Command] = []
         self._keyboard = Keyboard()
 
@@ -41,7 +41,7 @@ class Console:
 
     def read(self, prompt: str, commands: Sequence[Command] = ()) -> str:
         """A line, or all the lines of a paste."""
-        if news := self._progress.news():
+        if news := self.progress.news():
             self.say(news)
         while True:
             try:

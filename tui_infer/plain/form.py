@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from functools import partial
 
 from tui_infer.calculators.declaration import Calculator, Tool
+from tui_infer.calculators.result import ENDINGS, Destination, FileInTheWayError, Result
 from tui_infer.errors import UserError, unknown
 from tui_infer.inputs.fields import Field, Select
 from tui_infer.plain.console import Command, Console
 from tui_infer.plain.waiting import announced
 from tui_infer.report.figures import report_lines
-from tui_infer.report.lines import Span
+from tui_infer.report.lines import Paper, Span
 from tui_infer.report.model import Report
 from tui_infer.report.numbers import plural
 from tui_infer.report.prose import prose
@@ -23,6 +24,7 @@ class Form:
     def __init__(self, console: Console, tool: Tool, example: Mapping[str, str] = {}) -> None:
         self._console, self._tool = console, tool
         self.filling = Filling(tool.fields, example, example=True)
+        self.report: Report | None = None  # for the fields as they stand
         self._named = {key.casefold(): field for field in tool.fields for key in (field.label, field.name) if key}
 
     @property
@@ -34,14 +36,14 @@ class Form:
         ]
 
     def run(self, changed: str = "") -> None:
-        console = self._console
+        console, self.report = self._console, None
         try:
             tables = read_data(self._tool.fields, self.filling.given)
             if changed in tables:
                 names = tables[changed].names
                 more = ", …" if len(names) > _MOST_COLUMNS else "."
                 console.say(f"{tables[changed].description}. Its columns: {', '.join(names[:_MOST_COLUMNS])}{more}")
-            report = self._report(tables)
+            self.report = report = self._report(tables)
         except KeyboardInterrupt:
             raise UserError("Stopped.") from None
         finally:
@@ -69,7 +71,7 @@ class Form:
             self._take_paste(self._field("data"), text)
 
     def clear(self) -> None:
-        self.filling = Filling(self._tool.fields, {})
+        self.filling, self.report = Filling(self._tool.fields, {}), None
         self._console.say("Cleared.")
 
     def _report(self, tables: Mapping[str, object]) -> Report:
@@ -119,15 +121,29 @@ def use_calculator(console: Console, calculator: Calculator) -> None:
         """Unwrapped, so that it can be copied."""
         console.show([[Span(paper.spell(row))] for row in calculator.command(form.filling.given).split("\n")])
 
+    def save(name: str, replace: bool = False) -> None:
+        if form.report is None:
+            raise UserError("There is no finished result for these values yet.")
+        result = Result.of(form.report, calculator, form.filling.given)
+        try:
+            destination = Destination.named(name or f"{calculator.name}.txt", result.data, replace)
+        except FileInTheWayError as error:
+            raise UserError(f"{error} Type replace in place of save, or choose another name.") from None
+        console.progress.store.keep_clear_of(destination.path)
+        destination.write(result.content(destination, Paper(ascii=paper.ascii, plain=True)))
+        console.say(f"Saved to {destination.path}")
+
     console.say(
         f"Calculator {calculator.name}, with a worked example.",
-        "Set a field with 'name = value'. Or type fields, paste, back or help.",
+        "Set a field with 'name = value'. Or type fields, paste, save, back or help.",
     )
     form.run()
     commands = [
         *form.commands,
         Command("clear", "empty the form", lambda _: form.clear()),
         Command("command", "give the shell command that repeats this", command),
+        Command("save FILE", f"save the plots or the figures, by the ending: {', '.join(ENDINGS)}", save),
+        Command("replace FILE", "save over a file that exists", partial(save, replace=True)),
         Command("method", "give the method and its limits", lambda _: console.show(prose(calculator.notes, paper))),
         Command("back", "leave the calculator", lambda _: True),
     ]

@@ -1,7 +1,7 @@
 """A Report's sentences, values and tables, laid out as lines."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tui_infer.report.grid import GAP, grid_lines
 from tui_infer.report.lines import Line, Paper, Span, pad, stacked, width
@@ -37,10 +37,15 @@ def warning_lines(report: Report, paper: Paper) -> list[Line]:
 
 def figure_lines(report: Report, paper: Paper) -> list[Line]:
     """The values, the tables and the notes on them."""
-    labels = _LABELS | dict(report.labels)
-    tables = [_table(name, table, labels, paper) for name, table in report.tables.items() if labels.get(name, name)]
+    tables = [grid_lines(columns, paper) for columns in _tables(report)]
     notes = [line for note in report.notes for line in paper.say(note)]
-    return stacked(_values(report.values, labels, paper), *tables, notes)
+    return stacked(_value_lines(report, paper), *tables, notes)
+
+
+def figure_tables(report: Report) -> list[Sequence[Sequence[str]]]:
+    """The values and the tables as rows of text, each with a first row of headings."""
+    values = [[("quantity", "value"), *shown]] if (shown := _values(report)) else []
+    return [*values, *(list(zip(*columns, strict=True)) for columns in _tables(report))]
 
 
 def _cells(record: Record) -> dict[str, str]:
@@ -62,21 +67,29 @@ def _cells(record: Record) -> dict[str, str]:
     return cells
 
 
-def _values(values: Record, labels: Mapping[str, str], paper: Paper) -> list[Line]:
-    shown = [(paper.spell(labels.get(key, key)), paper.spell(text)) for key, text in _cells(values).items()]
-    shown = [(label, text) for label, text in shown if label]
+def _values(report: Report) -> list[tuple[str, str]]:
+    labels = _LABELS | dict(report.labels)
+    return [(labels.get(key, key), text) for key, text in _cells(report.values).items() if labels.get(key, key)]
+
+
+def _value_lines(report: Report, paper: Paper) -> list[Line]:
+    shown = [(paper.spell(label), paper.spell(text)) for label, text in _values(report)]
     names = max((width(label) for label, _ in shown), default=0) + GAP
     if any(names + width(text) > paper.width for _, text in shown):
         return [line for label, text in shown for line in paper.say(f"{label}: {text}")]
     return [[Span(pad(label, names), "faint"), Span(text)] for label, text in shown]
 
 
-def _table(name: str, table: Table, labels: Mapping[str, str], paper: Paper) -> list[Line]:
+def _tables(report: Report) -> list[list[list[str]]]:
+    labels = _LABELS | dict(report.labels)
+    return [_columns(name, table, labels) for name, table in report.tables.items() if table and labels.get(name, name)]
+
+
+def _columns(name: str, table: Table, labels: Mapping[str, str]) -> list[list[str]]:
     def heading(key: str) -> str:
         return labels.get(f"{name}/{key}", labels.get(key, key))
 
     rows = [_cells(record) for record in table.values()]
     keys = [key for key in dict.fromkeys(key for row in rows for key in row) if heading(key)]
     columns = [[labels.get(name, name), *(labels.get(f"{name}/{row}", row) for row in table)]]
-    columns += [[heading(key), *(row.get(key, "") for row in rows)] for key in keys]
-    return grid_lines(columns, paper) if rows else []
+    return columns + [[heading(key), *(row.get(key, "") for row in rows)] for key in keys]

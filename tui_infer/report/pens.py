@@ -84,7 +84,7 @@ def depth(mark: Mark) -> int:
 
 def legend_lines(plot: Plot, pens: Sequence[Pen], paper: Paper) -> list[Line]:
     entries = [[Span(("^ " if paper.ascii else "↑ ") + paper.spell(plot.y), "faint")]] if plot.y else []
-    for pen, label in dict.fromkeys(zip(pens, (_label(mark, plot) for mark in plot.marks), strict=True)):
+    for pen, label in dict.fromkeys(zip(pens, (legend_label(mark, plot) for mark in plot.marks), strict=True)):
         if label:
             entries.append([Span(pen.marker, pen.style), Span(" " + paper.spell(label))])
     lines: list[list[Span]] = []
@@ -96,7 +96,7 @@ def legend_lines(plot: Plot, pens: Sequence[Pen], paper: Paper) -> list[Line]:
     return list(lines)
 
 
-def _label(mark: Mark, plot: Plot) -> str:
+def legend_label(mark: Mark, plot: Plot) -> str:
     """The ticks are too coarse to give a line's height, so the legend gives it."""
     alone = sum(each.label == mark.label for each in plot.marks) == 1
     if isinstance(mark, HLine) and mark.y and mark.label and alone and not re.search("[0-9]", mark.label):

@@ -23,13 +23,17 @@ def _segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Arr
     return np.array(np.broadcast_arrays(x0, y0, x1, y1), dtype=float).reshape(4, -1)
 
 
+def _stretches(first: float, last: float, outside: Limits | None) -> list[Limits]:
+    """The whole of an area's base, or its tails."""
+    if outside is None:
+        return [(first, last)]
+    low, high = outside
+    return [ends for ends in ((first, min(low, last)), (max(high, first), last)) if ends[0] < ends[1]]
+
+
 def _strokes(first: float, last: float, outside: Limits | None) -> Array:
     """Where to draw the upright strokes that fill an area."""
-    if outside is None:
-        return np.linspace(first, last, _FILL_STROKES)
-    low, high = outside
-    tails = [ends for ends in ((first, min(low, last)), (max(high, first), last)) if ends[0] < ends[1]]
-    return np.hstack([[], *(np.linspace(*ends, _FILL_STROKES) for ends in tails)])
+    return np.hstack([[], *(np.linspace(*ends, _FILL_STROKES) for ends in _stretches(first, last, outside))])
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,11 @@ class Shade:
         across = _strokes(x[0], x[-1], self.outside)
         return _segments(across, 0, across, np.interp(across, x, y))
 
+    def outlines(self) -> list[tuple[Array, Array]]:
+        """The top of each piece of the area."""
+        x, _, _, y = self.segments()
+        return list(zip(x.reshape(-1, _FILL_STROKES), y.reshape(-1, _FILL_STROKES), strict=True))
+
 
 @dataclass(frozen=True)
 class Histogram:
@@ -104,15 +113,30 @@ class Histogram:
     outside: Limits | None = None
 
     def segments(self) -> Array:
+        edges, heights = self._bars()
+        if not heights.size:
+            return np.empty((4, 0))
+        across = _strokes(edges[0], edges[-1], self.outside)
+        height = heights[np.searchsorted(edges[1:-1], across, side="right")]
+        return _segments(across, 0, across, height)[:, height > 0]
+
+    def outlines(self) -> list[tuple[Array, Array]]:
+        """The top of each bar, or of as much of it as is in a tail."""
+        edges, heights = self._bars()
+        return [
+            (np.array(ends), np.full(2, height))
+            for left, right, height in zip(edges[:-1], edges[1:], heights, strict=True)
+            for ends in _stretches(left, right, self.outside)
+            if height > 0
+        ]
+
+    def _bars(self) -> tuple[Array, Array]:
         values = np.asarray(self.values, dtype=float).ravel()
         finite = values[np.isfinite(values)]
         if not finite.size:
-            return np.empty((4, 0))
+            return np.empty(0), np.empty(0)
         counts, edges = np.histogram(finite, self._edges(finite))
-        across = _strokes(edges[0], edges[-1], self.outside)
-        heights = counts / (np.count_nonzero(~np.isnan(values)) * np.diff(edges))
-        height = heights[np.searchsorted(edges[1:-1], across, side="right")]
-        return _segments(across, 0, across, height)[:, height > 0]
+        return edges, counts / (np.count_nonzero(~np.isnan(values)) * np.diff(edges))
 
     def _edges(self, values: Array) -> Array:
         if self.bins is not None and not isinstance(self.bins, int):

@@ -1,7 +1,5 @@
 """Progress as a table to read, and as a file for a supervisor."""
 
-import csv
-import io
 import json
 import os
 from datetime import UTC, datetime
@@ -12,16 +10,16 @@ from tui_infer.course.loader import Course
 from tui_infer.errors import UserError, quoted
 from tui_infer.report.grid import grid_lines
 from tui_infer.report.lines import Line, Paper, stacked
+from tui_infer.report.saving.files import write_whole
+from tui_infer.report.saving.sheets import sheet
 from tui_infer.study.drills import DRILLS
 from tui_infer.study.events import FORMAT, REWRITTEN, Event
 from tui_infer.study.exams.papers import papers
 from tui_infer.study.notebook import Notebook
 from tui_infer.study.progress import Progress
 from tui_infer.study.review import outlook
-from tui_infer.study.saving import refuse_store, write_whole
 
 _PRIVATE = 0o600
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _HEADINGS = ("time", "lesson", "item", "event", "seed", "text", "outcome")
 _EXTRAS = ("question", "detail")  # which JSON has only where they are not empty
 _BEGINNINGS = {".csv": "\ufeff" + ",".join(_HEADINGS), ".json": '{\n  "tui-infer progress"'}
@@ -55,13 +53,13 @@ def export(progress: Progress, course: Course, path: Path) -> None:
     rows = [_row(event, progress.is_possible(event.time)) for event in _worth_showing(progress.store.read())]
     text = _csv(rows) if ending == ".csv" else _json(rows, progress, course)
     target = Path(os.path.realpath(path))
-    refuse_store(target, progress.store)
+    progress.store.keep_clear_of(target)
     try:
         if any(map(_is_anothers, (path, target))):
             raise UserError(f"{quoted(path.name)} belongs to another user: choose another name.", "export")
         if os.path.lexists(target) and not _begins_with(target, _BEGINNINGS[ending]):
             raise UserError(f"{quoted(path.name)} exists and is not an earlier export: choose another name.", "export")
-        write_whole(target, text, _PRIVATE)
+        write_whole(target, text.encode(), _PRIVATE)
     except OSError as error:
         raise UserError(f"{quoted(path.name)} cannot be written: {error.strerror}.", "export") from None
 
@@ -94,15 +92,11 @@ def _row(event: Event, dated: bool) -> dict[str, object]:
 
 
 def _csv(rows: list[dict[str, object]]) -> str:
-    """The byte-order mark tells a spreadsheet that this is UTF-8, and an apostrophe that a cell is no formula."""
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(_HEADINGS + _EXTRAS)
-    for row in rows:
+    def cells(row: dict[str, object]) -> list[object]:
         detail = json.dumps(row["detail"], ensure_ascii=False) if "detail" in row else ""
-        cells = [*(row[name] for name in _HEADINGS), row.get("question", ""), detail]
-        writer.writerow(f"'{cell}" if str(cell).lstrip().startswith(_FORMULA_STARTS) else cell for cell in cells)
-    return "\ufeff" + sheet.getvalue()
+        return [*(row[name] for name in _HEADINGS), row.get("question", ""), detail]
+
+    return sheet([_HEADINGS + _EXTRAS, *map(cells, rows)])
 
 
 def _json(rows: list[dict[str, object]], progress: Progress, course: Course) -> str:

@@ -10,7 +10,7 @@ from collections import deque
 from contextlib import closing
 from pathlib import Path
 
-from tui_infer.errors import UserError
+from tui_infer.errors import UserError, quoted
 from tui_infer.study.events import REWRITTEN, Event, NewerFormatError, format_of, insert, select, upgrade
 
 _PATIENCE = 3  # seconds, while another terminal writes
@@ -39,13 +39,13 @@ class Store:
         self._wanted = threading.Event()
         self._writer: threading.Thread | None = None
 
-    def occupies(self, path: Path) -> bool:
-        """Whether a file at this resolved path would take the place of the store, its journal or its folder."""
+    def keep_clear_of(self, path: Path) -> None:
+        """Refuses a resolved path at which a file would take the place of the store, its journal or its folder."""
         store = Path(os.path.realpath(self.path))
-        if os.path.exists(path) and os.path.exists(store) and path.samefile(store):
-            return True
         journals = [Path(f"{store}-{ending}") for ending in ("journal", "wal", "shm")]
-        return path in (store, *journals) or (path in store.parents and not os.path.isdir(path))
+        is_store = os.path.exists(path) and os.path.exists(store) and path.samefile(store)
+        if is_store or path in (store, *journals) or (path in store.parents and not os.path.isdir(path)):
+            raise UserError(f"{quoted(path.name)} is where your progress is kept: choose another name.")
 
     def read(self) -> list[Event]:
         try:

@@ -89,7 +89,7 @@ def _profile(found: Findings, low: float, high: float) -> Plot:
     others = [mode.loglik - float(fit.loglik) for mode in fit.modes if mode.loglik > fit.loglik - _VISIBLE]
     depth = min(2.2 * cut, min(others, default=0) + cut)
     marks.append(HLine(cut, f"{share} cut-off"))
-    return Plot(marks, x=label, y="fall", caption=caption, x_range=ends, y_range=(depth, 0), x_log=in_logs)
+    return Plot(marks, x=label, y="log likelihood", caption=caption, x_range=ends, y_range=(depth, 0), x_log=in_logs)
 
 
 def _intervals(found: Findings, low: float, high: float) -> Plot:

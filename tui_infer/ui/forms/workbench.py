@@ -76,6 +76,10 @@ class Workbench(Bench):
         return self.query_one(TabbedContent).active_pane
 
     @property
+    def shows_plots(self) -> bool:
+        return self.query_one(TabbedContent).active == "plots-tab"
+
+    @property
     def wants_plots(self) -> bool:
         return bool(self._pane and any(gallery.display for gallery in self._pane.query(Gallery)))
 
@@ -107,7 +111,7 @@ class Workbench(Bench):
         (tabs.action_next_tab if by > 0 else tabs.action_previous_tab)()
 
     def action_next_plot(self) -> None:
-        if self.query_one(TabbedContent).active == "plots-tab":
+        if self.shows_plots:
             super().action_next_plot()
         else:
             self.query_one(TabbedContent).active = "plots-tab"

@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tui_infer.calculators import calculator_purposes, find_calculator
+from tui_infer.calculators.result import Result
 from tui_infer.errors import UserError
 from tui_infer.report.figures import report_lines
 from tui_infer.report.lines import Paper, Span, plain_text
@@ -13,8 +14,6 @@ from tui_infer.ui.screens.files import FilesScreen
 from tui_infer.ui.screens.place import Place
 from tui_infer.ui.screens.saving import SaveScreen
 from tui_infer.ui.widgets.bars import KeyBar, TopBar
-
-_PLOT_ROWS = 15
 
 
 class CalculatorScreen(Place):
@@ -27,7 +26,7 @@ class CalculatorScreen(Place):
         Binding(
             "ctrl+y", "copy", "copy", tooltip="copy the result and its command, or what is selected", priority=True
         ),
-        Binding("ctrl+o", "save", "save", tooltip="save the result to a file"),
+        Binding("ctrl+o", "save", "save", tooltip="save the plots or the figures to a file"),
         Binding("ctrl+l", "lesson", "lesson", tooltip="open the lesson on this method"),
     ]
 
@@ -69,17 +68,18 @@ class CalculatorScreen(Place):
         self.query_one(Workbench).form.rows["data"].control.set(data)
 
     def action_save(self) -> None:
-        self.app.push_screen(SaveScreen(self._result_text(_PLOT_ROWS), f"{self.calculator.name}.txt"))
+        ending = ".png" if self.query_one(Workbench).shows_plots else ".txt"
+        self.app.push_screen(SaveScreen(self._result(), self.calculator.name + ending))
 
     async def action_lesson(self) -> None:
         await self.run_action(f"app.lesson({self.calculator.lesson!r})")
 
     def text_to_copy(self) -> str:
-        return self._result_text(0)
+        result = self._result()
+        return f"{plain_text(report_lines(result, Paper(ascii=self.app.ascii)))}\n\n{result.command}\n"
 
-    def _result_text(self, plot_height: int) -> str:
+    def _result(self) -> Result:
         job = self.query_one(Workbench).job
         if not (job and job.done and job.result and not job.error):
             raise UserError("There is no finished result for these values yet.")
-        lines = report_lines(job.result.report, Paper(ascii=self.app.ascii), plot_height)
-        return f"{plain_text(lines)}\n\n{self.calculator.command(job.given)}\n"
+        return Result.of(job.result.report, self.calculator, job.given)
