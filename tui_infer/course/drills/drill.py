@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from tui_infer.core.floats import infinities_allowed
 from tui_infer.course.answers import Judgement, Mark, Question, Standing, Step, WorkingLine, mark_working, split_working
+from tui_infer.course.drills.letters import own_letter, with_theta, with_y
 from tui_infer.course.drills.marking.clauses import respelt
 from tui_infer.course.drills.marking.judging import judge
 from tui_infer.course.drills.marking.key import Key
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 400  # characters: several times the longest line of any solution
 _REMEMBERED = 200  # lines, so that each is judged once however many follow it
 _UNFINISHED = "No closed form was found from here on. Your own working is still marked, by its values."
-_TAKEN = re.compile("[abefijklmntuvxyEIJLNTUW]|phi|psi|pi")  # a typed model's own letter cannot be one of these
 
 
 class DoesNotApply(UserError):
@@ -92,13 +91,21 @@ class Drill(Question):
     def takes_equation(self) -> bool:
         return False
 
+    @cached_property
+    def names(self) -> Collection[str]:
+        """Those to which the skill gives a meaning, and which a typed model may have used too."""
+        return self.quantities(self._key).keys()
+
+    def in_our_letters(self, text: str) -> str:
+        return with_y(with_theta(text, self.model, self.names), self.model, self.names)
+
     @property
     def letters(self) -> Mapping[str, Expression]:
         own = parse(self.model.parameter)
         stems = {"theta": THETA}
         if own.operands:  # it is a square
             stems[own.operands[0].name] = parse("sqrt(theta)")
-        elif not _TAKEN.fullmatch(own.name):
+        elif own_letter(self.model) and own_letter(self.model) not in self.names:
             stems[own.name] = THETA
         return {
             stem + ending: value.substitute({"theta": meaning})
@@ -184,7 +191,7 @@ class Drill(Question):
     def _prepared(self, line: WorkingLine) -> str:
         if len(line.claim) > _LONGEST_LINE:
             raise UserError(f"a line of a drill may have {_LONGEST_LINE} characters. Put each step on its own line.")
-        return self.rewritten(respelt(line.claim))
+        return self.rewritten(respelt(self.in_our_letters(line.claim)))
 
     def judged(self, text: str, number: int, slate: Slate) -> tuple[Judgement, Slate]:
         return judge(self, self._key, text, number, slate)

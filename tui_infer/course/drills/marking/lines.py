@@ -172,6 +172,8 @@ class Reading:
             return ""
         if found[1] in self.slate.defined or (found[1] in self.task.wanted and found[1] in ("phi", "t", "k")):
             return found[1] if found[1] in self.task.wanted else ""
+        if len(text) == 1 and text not in self.task.letters and text.swapcase() in self.task.letters:
+            return text  # S, where the parameter is s
         met = self.forks.met
         try:
             self.read(text)

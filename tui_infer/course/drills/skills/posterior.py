@@ -13,6 +13,7 @@ import numpy as np
 from tui_infer.core.one_parameter import CONJUGATES, conjugate
 from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
 from tui_infer.course.drills.drill import Drill
+from tui_infer.course.drills.letters import with_y
 from tui_infer.course.drills.marking.key import Key
 from tui_infer.course.drills.marking.points import (
     Points,
@@ -74,11 +75,13 @@ class Posterior(Drill):
 
     @property
     def request(self) -> str:
-        family = _FAMILIES[self.name]
-        return (
-            f"The prior is {family.described}:\n\n    π(θ) ∝ {family.kernel}.\n\n"
-            "The posterior is in the same family. Give its parameters, a′ and b′."
-        )
+        return f"{self._prior}The posterior is in the same family. Give its parameters, a′ and b′."
+
+    @property
+    def _prior(self) -> str:
+        family, letter = _FAMILIES[self.name], self.model.parameter
+        clash = f"From here on, {letter} is the prior's, so write θ for yours. " * (letter in ("a", "b"))
+        return f"{clash}The prior is {family.described}:\n\n    π(θ) ∝ {family.kernel}.\n\n"
 
     def how_to_type(self) -> str:
         return "Type a' = …, b' = …, in a, b, n and sums such as sum(y_i^2)."
@@ -86,6 +89,12 @@ class Posterior(Drill):
     @property
     def letters(self) -> Mapping[str, Expression]:
         return {**super().letters, "a": parse("a"), "b": parse("b")}
+
+    def in_our_letters(self, text: str) -> str:
+        """A parameter that is called a or b gives way to the prior's, except in a line about the likelihood."""
+        if self.model.parameter in ("a", "b") and not re.match(r"(log ?)?[lLUf]\b", text):
+            return with_y(text, self.model, ())
+        return super().in_our_letters(text)
 
     def rewritten(self, text: str) -> str:
         if (law := _LAW.fullmatch(text)) and len(split_outside_brackets(",", unwrapped(law["pair"]))) == 2:

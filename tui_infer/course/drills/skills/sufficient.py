@@ -16,9 +16,7 @@ from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
 from tui_infer.course.drills.drill import Drill
 from tui_infer.course.drills.marking.key import Key
 from tui_infer.course.drills.marking.lines import Reading
-from tui_infer.course.drills.marking.points import (
-    shown_sample,
-)
+from tui_infer.course.drills.marking.points import shown_sample
 from tui_infer.course.drills.marking.quantities import Quantity, without_value
 from tui_infer.course.drills.marking.task import Slate
 from tui_infer.course.drills.marking.terms import Term
@@ -77,7 +75,7 @@ class Sufficient(Drill):
 
     @property
     def letters(self) -> Mapping[str, Expression]:
-        return {**super().letters, "s": parse("sqrt(Σ(yᵢ − ȳ)²/(n − 1))", [], sample="y")}
+        return {"s": parse("sqrt(Σ(yᵢ − ȳ)²/(n − 1))", [], sample="y"), **super().letters}
 
     def quantities(self, key: Key) -> Mapping[str, Quantity]:
         return {"T": Quantity("a minimal sufficient statistic", without_value)}
@@ -158,11 +156,22 @@ class Sufficient(Drill):
                     f"{reason} the size of every observation, though not their signs or order. So", "T = sorted(|y|)"
                 )
             return
-        edges = [edge for side in algebra.edges for edge in side] if self.law.moves else []
-        extremes = sorted({str(each) for edge in edges for each in edge.free_symbols}, reverse=True)
-        parts = [write(algebra.summed(t)) for t in algebra.statistics] + extremes
+        sums = [write(algebra.summed(t)) for t in algebra.statistics]
+        parts = [*sums, *self._extremes(algebra, within_range=False)]
+        if self.law.moves and not self.accepts(", ".join(parts)):
+            parts = [*sums, *self._extremes(algebra, within_range=True)]
         reason = (
             f"The data enter only through {' and '.join(parts)}, so samples that agree in that much "
             "have proportional likelihoods. Otherwise the ratio of two likelihoods changes with θ. So"
         )
         yield Move(reason, f"T = ({', '.join(parts)})" if parts[1:] else f"T = {''.join(parts)}")
+
+    def _extremes(self, algebra: Derivation, within_range: bool) -> Iterator[str]:
+        """What sets each edge of the likelihood. Beyond the range, one edge is as good as another."""
+        sides = (("max", self.model.range.low), ("min", self.model.range.high))
+        for (tightest, bound), edges in zip(sides, algebra.edges, strict=True):
+            for edge in edges:
+                if within_range:
+                    yield f"{tightest}({algebra.write(edge)}, {bound})"
+                else:
+                    yield algebra.write(edge) if len(edge.free_symbols) > 1 else str(*edge.free_symbols)

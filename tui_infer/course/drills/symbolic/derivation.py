@@ -233,6 +233,8 @@ class Derivation:
         if support.low.symbols and support.high.symbols and self.formula(support.low) == -self.formula(support.high):
             for each in bounds:
                 each[:] = [bound.subs(self.symbol("max(y)"), self.symbol("max(|y|)")) for bound in each[1:]]
+        for each, tightest in zip(bounds, (sp.Max, sp.Min), strict=True):
+            each[:] = [tightest(*each, evaluate=False)] if each[1:] else each
         return bounds
 
 
