@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import digamma
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, Integers, Mask
+from tui_infer.core.floats import ROUNDING
 
 
 class AdjustedPValues:
@@ -46,17 +47,22 @@ class AdjustedPValues:
 
     @cached_property
     def ordered(self) -> Array:
-        return np.take_along_axis(self.p, self._order, axis=-1)
+        return np.take_along_axis(self.p, self.order, axis=-1)
 
     @cached_property
-    def _order(self) -> np.ndarray:
+    def order(self) -> Integers:
         return np.argsort(self.p, axis=-1)
 
     @property
-    def _ranks(self) -> np.ndarray:
+    def _ranks(self) -> Integers:
         return np.arange(1, self.p.shape[-1] + 1)
 
     def _unsorted(self, adjusted: Array) -> Array:
         result = np.empty_like(self.p)
-        np.put_along_axis(result, self._order, np.minimum(adjusted, 1), axis=-1)
+        np.put_along_axis(result, self.order, np.minimum(adjusted, 1), axis=-1)
         return result
+
+
+def rejects(adjusted: Array, level: float) -> Mask:
+    """Where adjusted p-values are at most the level, or would be but for rounding."""
+    return adjusted <= level * (1 + ROUNDING)

@@ -41,7 +41,7 @@ class Report:
     progress: float = field(default=1.0, repr=False)  # the share done, in a long job's successive reports
 
     def __post_init__(self) -> None:
-        tables = {name: {row: _floats(cells) for row, cells in table.items()} for name, table in self.tables.items()}
+        tables = {name: _in_floats(table) for name, table in self.tables.items()}
         object.__setattr__(self, "values", _floats(self.values))
         object.__setattr__(self, "tables", tables)
         object.__setattr__(self, "warnings", list(self.warnings))
@@ -66,6 +66,11 @@ def rows_left_out(count: int, name: str = "") -> list[Notice]:
         return []
     rows = "1 row was" if count == 1 else f"{count:,} rows were"
     return [Notice(code="missing", message=f"{rows} left out{f' of {name}' if name else ''} for missing values.")]
+
+
+def _in_floats(table: Table) -> Table:
+    """One that is no dictionary, as a `LongTable`, makes its own."""
+    return {row: _floats(cells) for row, cells in table.items()} if isinstance(table, dict) else table
 
 
 def _floats(record: Mapping[str, SupportsFloat]) -> dict[str, float]:
