@@ -1,7 +1,8 @@
 """What a user should be told, as opposed to a fault in the program."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _LONGEST_QUOTE = 40
 _LONGEST_LIST = 30
@@ -19,6 +20,15 @@ class UserError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}" if self.field else self.message
+
+
+@contextmanager
+def laid_at(field: str) -> Iterator[None]:
+    """A UserError that concerns no field yet concerns this one."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(error.message, error.field or field) from None
 
 
 def failure(error: Exception) -> str:

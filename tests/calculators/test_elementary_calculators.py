@@ -105,7 +105,7 @@ def test_no_successes():
 
 
 @pytest.mark.parametrize(
-    ("column", "success", "estimate"),
+    ("column", "event", "estimate"),
     [
         ([1.0, 0.0, 0.0, math.nan, 0.0], None, 0.25),
         ([0, 0], None, 0),
@@ -115,8 +115,8 @@ def test_no_successes():
         (["no", "no"], "yes", 0),
     ],
 )
-def test_proportion_from_a_column(column, success, estimate):
-    assert calculate("proportion", data={"y": column}, y="y", success=success).values["estimate"] == estimate
+def test_proportion_from_a_column(column, event, estimate):
+    assert calculate("proportion", data={"y": column}, y="y", event=event).values["estimate"] == estimate
 
 
 def test_rate_from_counts():
@@ -155,11 +155,11 @@ def test_rate_from_waits():
         ("two-means", {"first": "1 2"}, "second", "needed"),
         ("two-means", {"first": "1 2 3", "second": "1 2", "paired": True}, "second", "equally long"),
         ("two-means", {"first": "1 2 NA", "second": "NA 1 2", "paired": True}, "second", "at least 2"),
-        ("two-means", {"data": "warpbreaks", "y": "breaks", "group": "tension"}, "group", "has 3"),
+        ("two-means", {"data": "warpbreaks", "y": "breaks", "group": "tension"}, "group", "takes 3"),
         ("two-means", {"data": "warpbreaks", "y": "wool", "group": "wool"}, "y", "'A'"),
         ("proportion", {"successes": 9, "trials": 5}, "successes", "at most 5"),
-        ("proportion", {"data": {"y": ["no", "no"]}, "y": "y"}, "success", "which outcome"),
-        ("proportion", {"data": "warpbreaks", "y": "wool", "success": "C"}, "success", "A, B"),
+        ("proportion", {"data": {"y": ["no", "no"]}, "y": "y"}, "event", "which outcome"),
+        ("proportion", {"data": "warpbreaks", "y": "wool", "event": "C"}, "event", "A, B"),
         ("rate", {"counts": "1 2 3", "exposure": "1 2"}, "exposure", "one for each"),
         ("rate", {"counts": "1 2", "exposure": "1 0"}, "exposure", "value 2 is 0"),
         ("rate", {"counts": "1", "waits": "1"}, "waits", "not both"),

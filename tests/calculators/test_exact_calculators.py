@@ -115,7 +115,7 @@ def test_strata_too_large_for_the_exact_law_name_the_approximation():
 
 
 def test_poisson_fit_from_a_frequency_table():
-    report = calculate("poisson-fit", counts="0 1 2 3 4 9", frequencies="124 12 2 1 1 0")
+    report = calculate("poisson-fit", counts="0 1 2 3 4 9", frequency="124 12 2 1 1 0")
     expected = [250.913043478, 8.50472663709e-05, 1.91909379903e-08]
     assert picked(report, "dispersion_statistic dispersion_p_value chi2_p_value") == approx(expected, rel=1e-9, abs=0)
     assert not report.warnings
@@ -157,7 +157,7 @@ def test_units_keep_their_row_numbers_when_one_is_missing():
         ("stratified", {"data": KINDS, "group": "arm", "outcome": "cured"}, "stratum", "needed"),
         ("matched-pairs", {"data": KINDS, "first": "arm", "second": "cured"}, "first", "two values"),
         ("poisson-fit", {"counts": "4"}, "counts", "at least 2"),
-        ("poisson-fit", {"counts": "0 1 2", "frequencies": "3 4"}, "frequencies", "each of the 3"),
+        ("poisson-fit", {"counts": "0 1 2", "frequency": "3 4"}, "counts", "3 values for 2 frequencies"),
         ("empirical-bayes", {"estimates": "1 2 3", "se": "1 2"}, "se", "each of the 3"),
         ("empirical-bayes", {"estimates": "1 2", "se": "1 0"}, "se", "above 0"),
     ],
@@ -175,7 +175,7 @@ def test_bad_input_names_its_field(name, fields, field, words):
         *[("matched-pairs", {"table": t}) for t in ("0 0; 0 0", "1 0; 4 2", "1 1e6; 2e6 1")],
         *[("stratified", {"tables": t}) for t in ("0 0 0 0", "3 0 0 3; 2 0 1 1", "1 2 3 4;" * 70, "0 1 1 0; 1 0 0 1")],
         *[("poisson-fit", {"counts": y}) for y in ("0 0", "0 1", "5 5 5", "0 1 2 90")],
-        ("poisson-fit", {"counts": "1e6 1002000", "frequencies": "2e5 2e5"}),
+        ("poisson-fit", {"counts": "1e6 1002000", "frequency": "2e5 2e5"}),
         *[("binomial-index", {"y": y}) for y in ("0 0", "1 1", "0 1", "0 1e9", "1e9 1e9", "7 8 8 9 7 8 10 8")],
         *[("empirical-bayes", {"estimates": y, "se": "1"}) for y in ("3 3", "0 1e9", "1 5 9 " * 30)],
     ],

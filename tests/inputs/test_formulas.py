@@ -28,10 +28,10 @@ FRAME = pd.DataFrame(
 DATA = read_table(FRAME)
 
 
-def assert_matches_formulaic(formula):
+def assert_matches_formulaic(formula, atol=0):
     design, expected = build_design(formula, DATA), formulaic.model_matrix(formula, FRAME)
     assert list(design.names) == list(expected.rhs.columns)
-    np.testing.assert_allclose(design.matrix, expected.rhs.to_numpy(float), rtol=1e-14)
+    np.testing.assert_allclose(design.matrix, expected.rhs.to_numpy(float), rtol=1e-14, atol=atol)
     np.testing.assert_allclose(design.response, expected.lhs.to_numpy().ravel(), rtol=1e-14)
     assert design.response_name == expected.lhs.columns[0]
     indices = expected.rhs.model_spec.term_indices.values()
@@ -42,6 +42,7 @@ def assert_matches_formulaic(formula):
     "formula",
     [
         "y ~ 1",
+        "y ~ x + I(x>2.5) + I(b=='q'):z",
         "y ~ x - 1",
         "y ~ -1 + a + b",
         "y ~ 0 + a:b",
@@ -152,7 +153,21 @@ def test_a_bad_new_row_is_refused(typed, message):
         ("y ~ dosee", "Did you mean 'dose'"),
         ("y ~ log(xz)", "no column 'xz'"),
         ("y ~ I(x + len(dir()))", "no function 'len'"),
-        ("y ~ poly(x, 2)", "Write the powers out"),
+        ("y ~ poly(k, 3)", "at least 4 different values"),
+        ("y ~ poly(x, 0)", "degree from 1 to 20"),
+        ("y ~ poly(x, z, 2)", "a column and a degree"),
+        ("y ~ log(poly(x, 2))", "whole term"),
+        ("poly(y, 2) ~ x", "cannot be the response"),
+        ("y ~ x + offset(z)", "takes no offset"),
+        ("y ~ x - offset(z)", "an offset is added"),
+        ("y ~ x * offset(z)", "cannot interact"),
+        ("y ~ x > 2", r"inside I\("),
+        ("y ~ I(b == 's')", "Choose from: p, q, r"),
+        ("y ~ relevel(b, ref='s')", "Choose from: p, q, r"),
+        ("y ~ relevel(b)", "choose the base"),
+        ("y ~ C(b, Sum)", "choose the base"),
+        ("y ~ relevel(b, 'q') + x:relevel(b, 'r')", "two base levels"),
+        ("y ~ 'x'", "backticks"),
         ("y ~ x^2", r"write I\(x\^2\)"),
         ("y ~ 2*x", "'2' is not a term"),
         ("y ~ 1/x", "inside I"),
@@ -222,3 +237,49 @@ def test_any_text_gives_a_design_or_a_message(pieces):
 
 def test_a_formula_splits_at_its_tilde():
     assert split_formula("log(`a~b`) ~ b1*exp(-b2*x)") == ("log(`a~b`)", "b1*exp(-b2*x)")
+
+
+@pytest.mark.parametrize("formula", ["y ~ poly(x, 4)", "y ~ b * poly(log(x), 2)", "y ~ poly(x, 2):a:poly(z, 3)"])
+def test_orthogonal_polynomials_match_formulaic(formula):
+    assert_matches_formulaic(formula, atol=1e-13)
+
+
+def test_orthogonal_polynomials_are_those_of_r_at_new_values_too():
+    """R: p <- poly(cars$speed, 3); p[1, ]; predict(p, 30)."""
+    design = build_design("dist ~ poly(speed, 3)", read_table("cars"))
+    assert design.matrix[0] == pytest.approx([1, -0.307995639366, 0.416254797917, -0.359621513043], rel=1e-10)
+    assert design.row({"speed": "30"}) == pytest.approx([1, 0.394450555680, 0.845328319266, 1.943138225758], rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    "term",
+    ["relevel(b, ref='q')", 'relevel(factor(b), "q")', "C(b, Treatment('q'))", "C(b, Treatment(reference=q))"],
+)
+def test_a_base_level_holds_wherever_the_factor_is_used(term):
+    design = build_design(f"y ~ x + x:b + {term}", DATA)
+    assert design.names == ("Intercept", "x", "b[T.p]", "b[T.r]", "x:b[T.p]", "x:b[T.r]")
+    assert (design.matrix[:, 2] == (FRAME.b == "p")).all()
+    assert design.row({"x": "2", "b": "r"}).tolist() == [1, 2, 0, 1, 0, 2]
+
+
+def test_raw_polynomials_are_powers():
+    design = build_design("y ~ 0 + poly(x, 2, raw=TRUE)", DATA)
+    assert design.names == ("poly(x, 2, raw=TRUE)[1]", "poly(x, 2, raw=TRUE)[2]")
+    assert design.row({"x": "3"}).tolist() == [3, 9]
+
+
+def test_a_base_level_may_be_a_number():
+    assert build_design("y ~ relevel(k, ref=10)", DATA).names == ("Intercept", "k[T.2]", "k[T.33]")
+
+
+def test_offsets_add_up_and_have_no_column():
+    design = build_design("y ~ a + offset(log(x)) + offset(-z)", DATA, takes_offset=True)
+    assert design.names == ("Intercept", "a[T.low]")
+    assert design.offset == pytest.approx(np.log(FRAME.x) - FRAME.z)
+    assert design.row_offset({"a": "low", "x": "1", "z": "2"}) == -2
+
+
+def test_a_comparison_with_a_label_holds_at_new_values():
+    design = build_design("y ~ I(b == 'q') + I(b in ('q', 'r') and x > 2)", DATA)
+    assert design.names[2] == "I(b in ('q', 'r') and x > 2)"
+    assert design.rows_at({"b": "r", "x": [1, 3]}).tolist() == [[1, 0, 0], [1, 0, 1]]

@@ -139,11 +139,11 @@ async def test_a_pasted_table_may_have_an_equals_sign_in_its_header(learner):
 
 async def test_rare_fields_are_folded_until_they_are_opened_or_at_fault(learner):
     async with tutor(learner, "calculator", "normal-mean") as screen:
-        await screen.shows("▶ more: prior-mean")
+        await screen.shows("▶ more: where, prior-mean")
         assert "--prior-mean" not in screen.text
-        await screen.press(*["tab"] * 4, "enter", "tab", "1")
+        await screen.press(*["tab"] * 4, "enter", "tab", "tab", "1")
         await screen.shows("✗ prior-var")
-        await screen.press("shift+tab", "enter")
+        await screen.press("shift+tab", "shift+tab", "enter")
         await screen.shows("▶ more")
         await screen.press("shift+tab", "up")
         await screen.shows("▼ more", "✗ prior-var")

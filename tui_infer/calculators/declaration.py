@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tui_infer.core.floats import infinities_allowed
-from tui_infer.errors import unknown
-from tui_infer.inputs.fields import ENCODING, FREQUENCY, Data, Field, Reading
+from tui_infer.errors import UserError, unknown
+from tui_infer.inputs.fields import ENCODING, FREQUENCY, WHERE, Data, Field, Reading
 from tui_infer.report.model import Notice, Report, rows_left_out
 
 Function = Callable[..., Report | Iterator[Report]]
@@ -34,11 +34,14 @@ class Tool:
         reading = Reading(given)
         reports = self._reports(self._arguments(given, reading))
         dropped = [notice for name, count in reading.left_out.items() for notice in rows_left_out(count, name)]
+        picked = [Notice(code="where", message=reading.picked)] if reading.picked else []
         # Infinite and undefined results are reported as such, so NumPy need not warn of them.
         for report in iter(infinities_allowed(lambda: next(reports, None)), None):
+            if reading.picked and reading.data and not reading.data.is_read and report.progress == 1:
+                raise UserError("no field names a column, so there are no rows to pick. Leave this out.", WHERE.name)
             notes = reading.data.notes if reading.data else ()  # only now is it known which columns were used
             decided = [Notice(code="layout", message=f"In the data, {note}.") for note in notes]
-            yield report.amended([*report.warnings, *dropped, *decided], infinities_allowed(report.plots))
+            yield report.amended([*report.warnings, *picked, *dropped, *decided], infinities_allowed(report.plots))
 
     def _arguments(self, given: Mapping[str, object], reading: Reading) -> dict[str, object]:
         names = [field.name for field in self.fields]
@@ -49,6 +52,8 @@ class Tool:
         values = {field.name.replace("-", "_"): field.read(given.get(field.name), reading) for field in fields}
         if reading.data is not None:
             values["data"] = reading.data  # the rows that are left
+        if reading.frequency is not None:
+            values[FREQUENCY.name] = reading.frequency
         return {name: value for name, value in values.items() if name not in self._unwanted}
 
     def _reports(self, arguments: Mapping[str, object]) -> Iterator[Report]:
@@ -58,7 +63,7 @@ class Tool:
     @cached_property
     def _unwanted(self) -> set[str]:
         """Fields that do their work on the data, which the function gets only if it has a parameter for them."""
-        return {"data", ENCODING.name, FREQUENCY.name} - set(inspect.signature(self.function).parameters)
+        return {"data", ENCODING.name, FREQUENCY.name, WHERE.name} - set(inspect.signature(self.function).parameters)
 
 
 @dataclass(frozen=True)
@@ -80,13 +85,12 @@ class Calculator(Tool):
 def calculator(*fields: Field, example: Mapping[str, str], lesson: str, notes: str) -> Callable[[Function], Calculator]:
     """Declare the calculator of a module in `catalogue`, whose docstring's first line says what it is for.
 
-    A `Data` field comes before those that may name its columns, and brings `encoding` with it.
-    `example` is a worked example, as typed; `lesson` is
+    A `Data` field brings `where` and `encoding` with it. `example` is a worked example, as typed; `lesson` is
     the id of the lesson that teaches the method; `notes` gives the method and its limits, in Markdown.
     """
 
-    if any(isinstance(field, Data) for field in fields):
-        fields += (ENCODING,)
+    if after := next((at + 1 for at, field in enumerate(fields) if isinstance(field, Data)), None):
+        fields = (*fields[:after], WHERE, *fields[after:], ENCODING)
 
     def declare(function: Function) -> Calculator:
         name = function.__module__.rpartition(".")[2].replace("_", "-")

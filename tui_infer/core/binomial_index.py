@@ -29,12 +29,12 @@ class IndexFit:
 
 
 @infinities_allowed
-def fit_index(y: ArrayLike, level: float = 0.95) -> IndexFit:
+def fit_index(y: ArrayLike, level: float = 0.95, frequency: Array | None = None) -> IndexFit:
     """The MLE over whole numbers. The profile has one mode (DeRiggi, 1983), so each search is a bisection.
 
     ν has no score and its limits are whole numbers too, so the general search for profile limits does not apply.
     """
-    counts = Counts.of(y)
+    counts = Counts.of(y, frequency)
     if counts.total == 0:
         return IndexFit(math.nan, 0.0, 1, math.inf, 0.0, 0.0)
     largest, mean = int(counts.values[-1]), counts.total / counts.size
@@ -48,9 +48,9 @@ def fit_index(y: ArrayLike, level: float = 0.95) -> IndexFit:
 
 
 @infinities_allowed
-def profile(y: ArrayLike, index: ArrayLike) -> Array:
+def profile(y: ArrayLike, index: ArrayLike, frequency: Array | None = None) -> Array:
     """The log likelihood at each ν, with θ = ȳ/ν; −∞ below the largest count."""
-    counts = Counts.of(y)
+    counts = Counts.of(y, frequency)
     return _poisson_loglik(counts) + _gain(counts, index)
 
 
@@ -84,6 +84,14 @@ def moment_estimates(samples: ArrayLike) -> tuple[Array, Array]:
     mean, infinite = y.mean(-1), is_infinite(y)
     theta = np.where(infinite, 0.0, 1 - y.var(-1) / mean)
     return mean / theta, theta
+
+
+def moments(y: ArrayLike, frequency: Array | None = None) -> tuple[float, float, float]:
+    """Of one sample: ȳ, s² with divisor n, and the ν that they give."""
+    counts = Counts.of(y, frequency)
+    mean, shortfall = counts.total / counts.size, _underdispersion(counts)
+    variance = (counts.total * counts.size - shortfall) / counts.size**2
+    return mean, variance, counts.total**2 / shortfall if shortfall > 0 else math.inf if mean else math.nan
 
 
 def is_infinite(samples: ArrayLike) -> Mask:

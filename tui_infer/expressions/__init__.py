@@ -12,6 +12,7 @@ and n is counted unless it is given. `sum`, `prod`, `mean`, `max`, `min`, `media
 down to the one symbol "y_i", which may not stand outside them. `summed` takes a formula in one y to its sum.
 """
 
+from tui_infer.expressions.conditions import COMPARISONS, CONDITIONS, CONNECTIVES
 from tui_infer.expressions.evaluation import compile_together
 from tui_infer.expressions.forks import Forks, other_readings
 from tui_infer.expressions.latex import without_latex
@@ -24,6 +25,7 @@ from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
 from tui_infer.expressions.tree import Expression, parse
 
 __all__ = [
-    "EACH", "GREEK", "Expression", "Forks", "Token", "as_typed", "compile_together", "find_symbol", "is_built_in",
-    "other_readings", "parse", "per_observation", "refuse_if_long", "spelt_out", "tokenize", "walk", "without_latex",
+    "COMPARISONS", "CONDITIONS", "CONNECTIVES", "EACH", "GREEK", "Expression", "Forks", "Token", "as_typed",
+    "compile_together", "find_symbol", "is_built_in", "other_readings", "parse", "per_observation", "refuse_if_long",
+    "spelt_out", "tokenize", "walk", "without_latex",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ import math
 import re
 
 from tui_infer.errors import printable
+from tui_infer.expressions.conditions import COMPARISONS
 from tui_infer.expressions.functions import LOGARITHMS
 from tui_infer.expressions.names import is_built_in
 from tui_infer.expressions.nodes import Node, apply, walk
@@ -41,6 +42,8 @@ def _show(node: Node, parts: list[_Shown]) -> _Shown:
         case "+":
             terms = [_held(part, _SIGNED) for part in parts]
             return terms[0] + "".join(f" − {each[1:]}" if each[0] == "−" else f" + {each}" for each in terms[1:]), _SUM
+        case head if head in (*COMPARISONS, "and", "or"):
+            return f"({f' {head} '.join(text for text, _ in parts)})", _ATOM
         case "neg":
             return "−" + _held(parts[0], _QUOTIENT), _SIGNED
         case "*":

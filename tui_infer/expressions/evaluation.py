@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array
 from tui_infer.errors import unknown
+from tui_infer.expressions.conditions import CONDITIONS
 from tui_infer.expressions.families import TAILS, tail_operation
 from tui_infer.expressions.functions import FUNCTIONS, Operation
 from tui_infer.expressions.nodes import Node, walk
@@ -18,7 +19,7 @@ from tui_infer.expressions.reductions import EACH, REDUCTIONS, observations_firs
 _OPERATIONS = {name: function.operation for name, function in FUNCTIONS.items()}
 _OPERATIONS |= {"neg": np.negative, "/": operator.truediv, "^": operator.pow}
 _OPERATIONS["supported"] = lambda support, log_density: np.where(support < 0, -np.inf, log_density)
-_OPERATIONS |= REDUCTIONS
+_OPERATIONS |= REDUCTIONS | CONDITIONS
 _NO_SLOT = -1
 _Step = tuple[Operation, int, int]
 
@@ -90,6 +91,8 @@ class _Program:
             return reduce(self._add, node.operands[1:], slots[0])
         if node.head == "*":
             return reduce(self._multiply, slots)
+        if node.head in ("and", "or"):
+            return reduce(partial(self._step, CONDITIONS[node.head]), slots)
         if node.head == "^" and (exponent := node.operands[1].value) in (2, 3, 4):  # far quicker than pow
             square = self._multiply(slots[0], slots[0])
             return square if exponent == 2 else self._multiply(square, slots[0] if exponent == 3 else square)

@@ -9,7 +9,7 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Node:
-    """`head` is "number", "symbol", "neg", one of + * / ^, a function's name, or "shorthand".
+    """`head` is "number", "symbol", "neg", one of + * / ^, a function's name, a condition's, or "shorthand".
 
     Sums and products take any number of operands, so a long chain makes a wide tree and not a deep one. A shorthand,
     such as dgamma(y, a), has its meaning as its first operand. It is shown as `name`, with the others in the gaps.
@@ -61,7 +61,7 @@ def symbol(name: str) -> Node:
 
 def apply(head: str, *operands: Node) -> Node:
     """A node just as given, except that a sum or product of one thing is that thing."""
-    return operands[0] if head in ("+", "*") and len(operands) == 1 else Node(head, operands)
+    return operands[0] if head in ("+", "*", "and", "or") and len(operands) == 1 else Node(head, operands)
 
 
 def shorthand(shown: str, meaning: Node, *arguments: Node) -> Node:

@@ -35,25 +35,43 @@ _OPERATORS = {
     "**": "^",
     "∼": "~",
 }
+_SIGNS = {
+    "==": "== = ＝", "!=": "!= <> ≠", "<": "<", "<=": "<= ≤", ">": ">", ">=": ">= ≥", "∧": "& && ∧", "∨": "|| ∨",
+    "∈": "%in% ∈", "¬": "¬", "∅": "∅",
+}  # fmt: skip
+_CONDITION_SIGNS = {spelling: sign for sign, spellings in _SIGNS.items() for spelling in spellings.split()}
+_CONDITION_PATTERN = re.compile(
+    rf"""(?P<label>"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’)
+    | (?P<date>\d{{4}}-\d\d-\d\d(?![\d.]))
+    | (?P<sign>{"|".join(map(re.escape, sorted(_CONDITION_SIGNS, key=len, reverse=True)))})
+    | {_PATTERN.pattern}""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
 class Token:
     """A token, which came from `text[start:end]`.
 
-    A "quoted" token is a name in backticks, without them. An operator has its plain spelling: - for −, ^ for **.
+    A "quoted" token is a name in backticks, without them, and a "label" is text in quotes, without them. An operator
+    has its plain spelling: - for −, ^ for **.
     """
 
-    kind: Literal["number", "name", "quoted", "operator"]
+    kind: Literal["number", "name", "quoted", "label", "operator"]
     text: str
     start: int
     end: int
 
 
-def tokenize(text: str) -> list[Token]:
-    """The tokens of `text`. A superscript comes out as ^(…), ½ as (1/2), and 2½ or 2 1/2 as (2 + 1/2)."""
+def tokenize(text: str, conditions: bool = False) -> list[Token]:
+    """The tokens of `text`. A superscript comes out as ^(…), ½ as (1/2), and 2½ or 2 1/2 as (2 + 1/2).
+
+    With `conditions` there are also labels, among them dates such as 2024-03-15, and the signs of comparison and logic.
+    """
     refuse_if_long(text)
-    return [token for match in _PATTERN.finditer(text) for token in _tokens(match)]
+    return [
+        token for match in (_CONDITION_PATTERN if conditions else _PATTERN).finditer(text) for token in _tokens(match)
+    ]
 
 
 def refuse_if_long(text: str) -> None:
@@ -81,6 +99,12 @@ def _tokens(match: re.Match[str]) -> Iterator[Token]:
             yield Token("name", text.replace("{", "").replace("}", ""), *span)
         case "quoted":
             yield Token("quoted", text[1:-1], *span)
+        case "label" | "date":
+            yield Token("label", text[1:-1] if match.lastgroup == "label" else text, *span)
+        case "sign":
+            yield Token("operator", _CONDITION_SIGNS[text], *span)
+        case "operator" if match.re is _CONDITION_PATTERN and text in "'\"“”‘’":
+            raise UserError("a label needs a quote at each end, like 'low dose'. Put a column's name in backticks.")
         case "raised" | "fraction":
             plain = f"{'^' if match.lastgroup == 'raised' else ''}({unicodedata.normalize('NFKC', text)})"
             yield from (Token(each.kind, each.text, *span) for each in tokenize(plain))

@@ -43,14 +43,19 @@ class Expression(Node):
 
 
 def parse(
-    text: str, symbols: Collection[str] | None = None, forks: Forks | None = None, sample: Iterable[str] = ()
+    text: str,
+    symbols: Collection[str] | None = None,
+    forks: Forks | None = None,
+    sample: Iterable[str] = (),
+    conditions: bool = False,
 ) -> Expression:
     """Read typed mathematics, or raise a UserError that says why not.
 
     With `symbols`, only they are allowed, and a run of letters may be a product of them. Without, any name is a symbol.
     `sample` has the letters of the observations, as "y" or "xy", and then `symbols` lists only the other names.
+    `conditions` allows comparisons, and the signs ∧, ∨, ¬, ∈ and ∅ for and, or, not, in and missing.
     """
-    return _expression(read(text, symbols, forks or Forks(), tuple(sample)))
+    return _expression(read(text, symbols, forks or Forks(), tuple(sample), conditions))
 
 
 def symbol(name: str) -> Expression:

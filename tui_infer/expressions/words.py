@@ -16,6 +16,7 @@ from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
 OPENING = ("(", "[", "{")
 _INFIX_CHOOSE = re.compile(r"\(([^()`]+?) +choose +([^()`]+)\)|(?<![\w.])(\d+)(?: +choose +|C)(\d+)(?![\w.])")
 _R_SUM = re.compile(r"\bsum\((d\w+)\((\d{1,9}):(\d{1,9})(,(?:[^()]|\([^()]*\))*)\)\)")
+_SAID = {"∧": "and", "∨": "or", "¬": "not", "∈": "in"}
 _MOST_TERMS = 100
 _MOST_PHYPERS = 4  # each is written out term by term
 _TO_THE_ARGUMENTS = re.compile(r"(\^(-?\d|\(-?\d\)|\{-?\d\}))?[(\[{]")  # past a power, as in sech^2(x) or Phi^-1(p)
@@ -31,13 +32,17 @@ class Word:
 
 
 @lru_cache(maxsize=64)  # each other reading of a text starts from the same words
-def words(text: str, symbols: tuple[str, ...] | None, sample: tuple[str, ...] = ()) -> tuple[Word, ...]:
+def words(
+    text: str, symbols: tuple[str, ...] | None, sample: tuple[str, ...] = (), conditions: bool = False
+) -> tuple[Word, ...]:
     refuse_if_long(text)
     text = _INFIX_CHOOSE.sub(r"(choose(\1\3, \2\4))", without_latex(as_typed(text)))
     if text.count("phyper(") > _MOST_PHYPERS:
         raise UserError(f"phyper may be used {_MOST_PHYPERS} times in one formula.")
     text = _R_SUM.sub(_written_out, text)
-    found = tuple(_sample_words(text, symbols, sample) if sample else _words(tokenize(text), Names(symbols)))
+    found = tuple(
+        _sample_words(text, symbols, sample) if sample else _words(tokenize(text, conditions), Names(symbols))
+    )
     if not found:
         raise UserError("there is nothing to read.")
     return found
@@ -67,10 +72,10 @@ def _words(tokens: list[Token], names: Names, kinds: Mapping[str, str] = {}) -> 
     for index, token in enumerate(tokens):
         tight = index > 0 and tokens[index - 1].end >= token.start
         before, after = texts[index + 1], texts[index + 3]
-        if token.kind == "name" and before in ("(", ",") and after == "=":
+        if token.kind == "name" and before in ("(", ",") and after in ("=", "=="):
             keyword = token.text
             yield Word("keyword", keyword)
-        elif token.text == "=" and before == keyword != "":
+        elif token.text in ("=", "==") and before == keyword != "":
             continue
         elif token.kind == "name" and after in (",", ")") and _is_flag(token.text, before, keyword, names):
             yield Word("flag", token.text)
@@ -86,7 +91,7 @@ def _words(tokens: list[Token], names: Names, kinds: Mapping[str, str] = {}) -> 
         elif token.text == "∞":
             yield Word("constant", "inf", tight)
         else:
-            yield Word("number" if token.kind == "number" else token.text, token.text, tight)
+            yield Word("number" if token.kind == "number" else token.text, _SAID.get(token.text, token.text), tight)
 
 
 def _is_flag(name: str, before: str, keyword: str, names: Names) -> bool:

@@ -9,9 +9,9 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array
-from tui_infer.core.binomial_index import IndexFit, fit_index, moment_estimates, profile
+from tui_infer.core.binomial_index import IndexFit, fit_index, moments, profile
 from tui_infer.core.distributions import cut_off
-from tui_infer.inputs.fields import LEVEL, Data, Numbers
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Numbers
 from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import interval, number, percent
 from tui_infer.report.plot import Curve, HLine, Plot, Points
@@ -20,6 +20,7 @@ from tui_infer.report.plot import Curve, HLine, Plot, Points
 @calculator(
     Data(optional=True),
     Numbers("y", "the counts of successes", low=0, high=10**9, whole=True, at_least=2),
+    FREQUENCY,
     LEVEL,
     example={"y": "16 18 22 25 27"},
     lesson="binomial-index",
@@ -34,10 +35,11 @@ from tui_infer.report.plot import Curve, HLine, Plot, Points
     A change of one in a count can double the estimate. A count may be up to 1,000,000,000.
     """,
 )
-def binomial_index(y: Array, level: float) -> Report:
-    fit = fit_index(y, level)
+def binomial_index(y: Array, frequency: Array | None, level: float) -> Report:
+    fit = fit_index(y, level, frequency)
+    mean, variance, index = moments(y, frequency)
     values = {"index": fit.index, "lower": fit.lower, "upper": fit.upper, "theta": fit.theta}
-    values |= {"moment_index": float(moment_estimates(y)[0]), "mean": y.mean(), "variance": y.var()}
+    values |= {"moment_index": index, "mean": mean, "variance": variance}
     labels = {
         "index": "number of trials ν (MLE)",
         "lower": f"{percent(level)} interval (profile likelihood)",
@@ -45,7 +47,9 @@ def binomial_index(y: Array, level: float) -> Report:
         "moment_index": "ν from the mean and variance",
         "variance": "variance (divisor n)",
     }
-    return Report(_summary(fit, level), values, {}, _warnings(fit, y), labels, plots=lambda: [_plot(y, fit, level)])
+    return Report(
+        _summary(fit, level), values, {}, _warnings(fit, y), labels, plots=lambda: [_plot(y, frequency, fit, level)]
+    )
 
 
 def _summary(fit: IndexFit, level: float) -> str:
@@ -75,7 +79,7 @@ def _warnings(fit: IndexFit, y: Array) -> list[Notice]:
     return warnings
 
 
-def _plot(y: Array, fit: IndexFit, level: float) -> Plot:
+def _plot(y: Array, frequency: Array | None, fit: IndexFit, level: float) -> Plot:
     least = max(y.max(), 1)
     furthest = max(x for x in (least, fit.index, fit.lower, fit.upper) if math.isfinite(x))
     unbounded = math.isinf(fit.upper)
@@ -90,7 +94,7 @@ def _plot(y: Array, fit: IndexFit, level: float) -> Plot:
         ending = f"falls below it after ν = {number(fit.upper)}"
     mark = Points if len(nu) < 40 else Curve
     return Plot(
-        [mark(nu, profile(y, nu) - fit.loglik, "profile"), HLine(-cut, f"{percent(level)} cut-off")],
+        [mark(nu, profile(y, nu, frequency) - fit.loglik, "profile"), HLine(-cut, f"{percent(level)} cut-off")],
         x="number of trials ν",
         y="log likelihood",
         x_log=most > 10 * least,

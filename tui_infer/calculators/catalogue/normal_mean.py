@@ -14,7 +14,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import Limits, NormalSample, equal_tails, summarise
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import LEVEL, Data, Numbers, Real
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Numbers, Real
 from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Curve, Plot
@@ -29,6 +29,7 @@ _CONFLICT = 2.576  # standard deviations: a right prior misses by more once in a
     Real("null", "the mean to test", default=0),
     Real("prior-mean", "the mean of a normal prior for μ", optional=True, rare=True),
     Real("prior-var", "that prior's variance", optional=True, low=0, strict=True, rare=True),
+    FREQUENCY,
     LEVEL,
     example={"data": "sleep", "y": "gain"},
     lesson="confidence",
@@ -45,12 +46,18 @@ _CONFLICT = 2.576  # standard deviations: a right prior misses by more once in a
     """,
 )
 def normal_mean(
-    y: Array, sigma: float | None, null: float, prior_mean: float | None, prior_var: float | None, level: float
+    y: Array,
+    sigma: float | None,
+    null: float,
+    prior_mean: float | None,
+    prior_var: float | None,
+    frequency: Array | None,
+    level: float,
 ) -> Report:
     prior = _prior(prior_mean, prior_var, sigma)
-    if sigma is None and y.size < 2:
+    sample = summarise(y, sigma, frequency)
+    if sigma is None and sample.n < 2:
         raise UserError("give at least 2 values, or give sigma; found 1, which says nothing about spread.", "y")
-    sample = summarise(y, sigma)
     report = _constant(y, sample) if sigma is None and sample.sd == 0 else _confidence(y, sample, null, level)
     return report if prior is None else _with_posterior(report, sample, prior, level)
 

@@ -5,6 +5,7 @@ Known as: goodness of fit, overdispersion, index of dispersion.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,8 +24,8 @@ from tui_infer.core.dispersion import (
 from tui_infer.core.distributions import ChiSquared, Poisson
 from tui_infer.core.floats import TINY
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import SEED, Data, Numbers
-from tui_infer.report.model import Notice, Report, rows_left_out
+from tui_infer.inputs.fields import FREQUENCY, SEED, Data, Numbers
+from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import number
 from tui_infer.report.plot import Curve, Plot, Spikes
 
@@ -35,16 +36,8 @@ _MOST_CLASSES = 60  # that a plot has columns for
 
 @calculator(
     Data(optional=True),
-    Numbers("counts", "the counts", low=0, high=_LARGEST, whole=True, keep_missing=True),
-    Numbers(
-        "frequencies",
-        "how often each count occurred, for a frequency table",
-        low=0,
-        high=_LARGEST,
-        whole=True,
-        keep_missing=True,
-        optional=True,
-    ),
+    Numbers("counts", "the counts", low=0, high=_LARGEST, whole=True),
+    replace(FREQUENCY, rare=False),
     SEED,
     example={"data": "discoveries", "counts": "count"},
     lesson="poisson-fit",
@@ -58,44 +51,39 @@ _MOST_CLASSES = 60  # that a plot has columns for
     that, up to 199,999 samples with the same total are simulated from `seed`, and the result gives the Monte Carlo
     error. For over 2,400 counts with a mean above about 16, χ² is closer, and is used. The result names the method.
 
-    For a frequency table, give the values in `counts` and their `frequencies`. The number of counts and their total
+    For a frequency table, give the values in `counts` and their `frequency`. The number of counts and their total
     may each be up to 10¹².
     """,
 )
-def poisson_fit(counts: Array, frequencies: Array | None, seed: int) -> Iterator[Report]:
-    sample, missing = _sample(counts, frequencies)
+def poisson_fit(counts: Array, frequency: Array | None, seed: int) -> Iterator[Report]:
+    sample = _sample(counts, frequency)
     if sample.total == 0:
-        yield _report(sample, Tails(1.0, 1.0), "exact", missing)
+        yield _report(sample, Tails(1.0, 1.0), "exact")
     elif enumeration_is_quick(sample):
-        yield _report(sample, enumerated_tails(sample), "exact", missing)
+        yield _report(sample, enumerated_tails(sample), "exact")
     elif exact_is_quick(sample):
         shown = 0
         for tails in exact_tails(sample):
             if int(tails.progress * _REPORTS) > shown:
                 shown = int(tails.progress * _REPORTS)
-                yield _report(sample, tails, "exact", missing)
+                yield _report(sample, tails, "exact")
     elif simulation_is_quick(sample):
-        yield from (_report(sample, tails, "simulated", missing) for tails in simulated_tails(sample, seed))
+        yield from (_report(sample, tails, "simulated") for tails in simulated_tails(sample, seed))
     else:
         law = ChiSquared(sample.size - 1)
-        yield _report(sample, Tails(float(law.sf(sample.statistic)), float(law.cdf(sample.statistic))), "χ²", missing)
+        yield _report(sample, Tails(float(law.sf(sample.statistic)), float(law.cdf(sample.statistic))), "χ²")
 
 
-def _sample(counts: Array, frequencies: Array | None) -> tuple[Counts, list[Notice]]:
-    if frequencies is None:
-        frequencies = np.ones_like(counts)
-    if len(frequencies) != len(counts):
-        raise UserError(f"give one for each of the {len(counts):,} counts; found {len(frequencies):,}.", "frequencies")
-    known = ~np.isnan(counts + frequencies)
-    sample = Counts.of(counts[known], frequencies[known])
+def _sample(counts: Array, frequency: Array | None) -> Counts:
+    sample = Counts.of(counts, frequency)
     if sample.size < 2:
         raise UserError(f"give at least 2 values; found {sample.size}.", "counts")
     if (largest := max(sample.size, sample.total)) > _LARGEST:
         raise UserError(f"their number and their total must be at most {_LARGEST:,}; found {largest:,}.", "counts")
-    return sample, rows_left_out(int((~known).sum()))
+    return sample
 
 
-def _report(sample: Counts, tails: Tails, method: str, missing: list[Notice]) -> Report:
+def _report(sample: Counts, tails: Tails, method: str) -> Report:
     df = sample.size - 1
     values = {
         "n": sample.size,
@@ -117,10 +105,9 @@ def _report(sample: Counts, tails: Tails, method: str, missing: list[Notice]) ->
         "underdispersion_p_value": f"p-value for too little spread ({method})",
         "chi2_p_value": f"p-value for too much, by χ² on {df:,} df",
     }
-    warnings = [*_approximation(tails, method), *missing]
     summary = _summary(values["dispersion"], tails, method)
     plots = (lambda: [_plot(sample)]) if sample.total else tuple
-    return Report(summary, values, {}, warnings, labels, plots=plots, progress=tails.progress)
+    return Report(summary, values, {}, _approximation(tails, method), labels, plots=plots, progress=tails.progress)
 
 
 def _summary(ratio: float, tails: Tails, method: str) -> str:

@@ -11,12 +11,13 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.distributions import LARGEST_COUNT
 from tui_infer.core.elementary import Limits
 from tui_infer.core.elementary import proportion as methods
-from tui_infer.errors import UserError, quoted, unknown
-from tui_infer.inputs.fields import LEVEL, Data, Outcomes, Real, Text, Whole
-from tui_infer.inputs.tables import DataTable
+from tui_infer.errors import UserError, laid_at, printable, quoted
+from tui_infer.inputs.fields import EVENT, FREQUENCY, LEVEL, Data, Outcomes, Real, Whole
+from tui_infer.inputs.tables import DataTable, read_events
 from tui_infer.report.model import Notice, Report, rows_left_out
 from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Plot
@@ -37,9 +38,8 @@ _METHODS = {
     LEVEL,
     Data(optional=True),
     Outcomes("y", "in place of the counts, a list or column of outcomes such as 0/1 or no/yes", optional=True),
-    Text(
-        "success", "the outcome to count; by default 1, or the later of two in sorted order", optional=True, rare=True
-    ),
+    FREQUENCY,
+    EVENT,
     example={"successes": "7", "trials": "20", "null": "0.5"},
     lesson="rates-and-proportions",
     notes="""
@@ -60,12 +60,17 @@ def proportion(
     null: float | None,
     level: float,
     y: tuple[DataTable, str] | None,
-    success: str | None,
+    frequency: Array | None,
+    event: str | None,
 ) -> Report:
     if y is not None:
         if successes is not None or trials is not None:
             raise UserError("give either the column y, or successes and trials, but not both.", "y")
-        return _from_column(*y, success, null, level)
+        return _from_column(*y, frequency, event, null, level)
+    if frequency is not None or event is not None:
+        raise UserError(
+            "this goes with outcomes in y. Give those, or leave it blank.", "event" if event else "frequency"
+        )
     if successes is None or trials is None:
         message = "this is needed: give successes and trials, or a column y of outcomes."
         raise UserError(message, "successes" if successes is None else "trials")
@@ -74,24 +79,18 @@ def proportion(
     return _from_counts(successes, trials, null, level)
 
 
-def _from_column(data: DataTable, y: str, success: str | None, null: float | None, level: float) -> Report:
-    factor = data.factor(y)
-    if not 0 < len(factor.levels) <= 2:
-        raise UserError(f"{quoted(y)} must have 2 outcomes, but has {len(factor.levels):,}.", "y")
-    outcomes = ("0", "1") if set(factor.levels) <= {"0", "1"} else factor.levels
-    if success is None and len(outcomes) == 1:
-        raise UserError(f"every outcome is {quoted(outcomes[0])}. Say which outcome is a success.", "success")
-    success = success or outcomes[-1]
-    if len(outcomes) == 2 and success.casefold() not in map(str.casefold, outcomes):
-        raise unknown("outcome", success, outcomes, "success")
-    counts = np.bincount(factor.codes + 1, minlength=3).tolist()
-    tally = dict(zip(factor.levels, counts[1:], strict=False))
-    successes = tally.get(success, sum(n for name, n in tally.items() if name.casefold() == success.casefold()))
-    report = _from_counts(successes, sum(tally.values()), null, level)
+def _from_column(
+    data: DataTable, y: str, frequency: Array | None, event: str | None, null: float | None, level: float
+) -> Report:
+    with laid_at("y"):
+        happened, label, others = read_events(data.factor(y), event, quoted(y), "y")
+    successes, failures = (int(total_of((happened == value).astype(float), frequency)) for value in (1, 0))
+    report = _from_counts(successes, successes + failures, null, level)
+    against = f", against {printable(others)}" * (len(data.factor(y).levels) > 2)
     return replace(
         report,
-        summary=f"A success is {quoted(success)} in {quoted(y)}. {report.summary}",
-        warnings=[*report.warnings, *rows_left_out(counts[0])],
+        summary=f"A success is {quoted(label)} in {quoted(y)}{against}. {report.summary}",
+        warnings=[*report.warnings, *rows_left_out(int(np.isnan(happened).sum()))],
     )
 
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.wording import estimate_in, evidence, given
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.distributions import LARGEST_COUNT
 from tui_infer.core.elementary import Counts, Limits, Waits, dispersion
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import LEVEL, Data, Numbers, Real
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Numbers, Real
 from tui_infer.report.model import Notice, Report, rows_left_out
 from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Curve, Mark, Plot, Shade, VLine
@@ -36,6 +36,7 @@ _LEAST_TIME, _MOST_TIME = 1e-290, 1e300  # so that a count over the time is a fl
     ),
     Numbers("waits", "in place of counts, the times between events", optional=True, low=0),
     Real("null", "a rate to test", optional=True, low=0),
+    FREQUENCY,
     LEVEL,
     example={"data": "ships", "counts": "incidents", "exposure": "service"},
     lesson="rates-and-proportions",
@@ -52,18 +53,25 @@ _LEAST_TIME, _MOST_TIME = 1e-290, 1e300  # so that a count over the time is a fl
     the p-value is twice the smaller tail.
     """,
 )
-def rate(counts: Array | None, exposure: Array | None, waits: Array | None, null: float | None, level: float) -> Report:
+def rate(
+    counts: Array | None,
+    exposure: Array | None,
+    waits: Array | None,
+    null: float | None,
+    frequency: Array | None,
+    level: float,
+) -> Report:
     if waits is not None:
         if counts is not None or exposure is not None:
             raise UserError("give either waits, or counts with their exposure, but not both.", "waits")
-        return _from_waits(waits, null, level)
+        return _from_waits(waits, frequency, null, level)
     if counts is None:
         raise UserError("this is needed: give counts of events, or the waits between them.", "counts")
-    return _from_counts(counts, np.ones(1) if exposure is None else exposure, null, level)
+    return _from_counts(counts, np.ones(1) if exposure is None else exposure, frequency, null, level)
 
 
-def _from_waits(waits: Array, null: float | None, level: float) -> Report:
-    total = Waits(waits.size, _total_time(waits, "waits"))
+def _from_waits(waits: Array, frequency: Array | None, null: float | None, level: float) -> Report:
+    total = Waits(waits.size if frequency is None else frequency.sum(), _total_time(waits, frequency, "waits"))
     report = _exact(total, "gamma", null, level)
     mean_wait = Limits(1 / report.values["upper"], 1 / report.values["lower"])
     return replace(
@@ -73,12 +81,12 @@ def _from_waits(waits: Array, null: float | None, level: float) -> Report:
     )
 
 
-def _from_counts(counts: Array, exposure: Array, null: float | None, level: float) -> Report:
-    counts, exposure, missing = _usable_rows(counts, exposure)
-    total = Counts(counts.sum(), _total_time(exposure, "exposure"))
+def _from_counts(counts: Array, exposure: Array, frequency: Array | None, null: float | None, level: float) -> Report:
+    counts, exposure, frequency, missing = _usable_rows(counts, exposure, frequency)
+    total = Counts(total_of(counts, frequency), _total_time(exposure, frequency, "exposure"))
     if total.events > LARGEST_COUNT:
         raise UserError(f"these add up to {number(total.events)}, and the limit is 1e15.", "counts")
-    scatter = dispersion(counts, exposure, total)
+    scatter = dispersion(counts, exposure, total, frequency)
     report = _exact(total, "Poisson", null, level)
     # Counts that fit exactly give no measure of error.
     quasi = scatter.limits(level) if scatter.factor > _EXACT_FIT else Limits(math.nan, math.nan)
@@ -111,7 +119,9 @@ def _from_counts(counts: Array, exposure: Array, null: float | None, level: floa
     )
 
 
-def _usable_rows(counts: Array, exposure: Array) -> tuple[Array, Array, list[Notice]]:
+def _usable_rows(
+    counts: Array, exposure: Array, frequency: Array | None
+) -> tuple[Array, Array, Array | None, list[Notice]]:
     """The rows that have a count and some exposure, and a warning for those with a value missing."""
     if exposure.size not in (1, counts.size):
         message = f"there are {plural(counts.size, 'count')} but {exposure.size:,} exposures. Give one for each."
@@ -125,11 +135,12 @@ def _usable_rows(counts: Array, exposure: Array) -> tuple[Array, Array, list[Not
         incomplete = np.isnan(counts) | np.isnan(exposure)
         usable, missing = ~incomplete & (exposure > 0), int(incomplete.sum())
         counts, exposure = counts[usable], exposure[usable]
-    return counts, exposure, rows_left_out(missing)
+        frequency = None if frequency is None else frequency[usable]
+    return counts, exposure, frequency, rows_left_out(missing)
 
 
-def _total_time(times: Array, field: str) -> float:
-    total = float(times.sum())
+def _total_time(times: Array, frequency: Array | None, field: str) -> float:
+    total = float(total_of(times, frequency))
     if total == 0:
         raise UserError("the total time is 0. Give at least 1 complete value above 0.", field)
     if not _LEAST_TIME < total < _MOST_TIME:

@@ -6,100 +6,45 @@ Known as: t test, two-sample t test, paired t test, Welch's test, Student's t.
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any
 
 from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.samples import SAMPLE_FIELDS, SAMPLE_NOTES, Sample, read_samples
 from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
 from tui_infer.core.arrays import Array
 from tui_infer.core.elementary import Limits, Pivot, summarise
 from tui_infer.core.elementary import two_means as methods
-from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.fields import LEVEL, Column, Data, Flag, Numbers, Real
+from tui_infer.errors import UserError
+from tui_infer.inputs.fields import LEVEL, Real
 from tui_infer.inputs.tables import DataTable
-from tui_infer.report.model import Notice, Report, rows_left_out
+from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import interval, number, percent
 from tui_infer.report.plot import Plot, Points
 
 _NAMES = {"welch": "Welch's t", "pooled": "pooled t", "paired": "paired t"}
 
 
-class _Group(NamedTuple):
-    name: str
-    values: Array
-
-
 @calculator(
-    Data(optional=True),
-    Numbers("first", "the first sample", optional=True, at_least=2, keep_missing=True),
-    Numbers("second", "the second sample", optional=True, at_least=2, keep_missing=True),
-    Flag("paired", "whether the samples are matched, value by value"),
-    Column("y", "in place of first and second, a column that holds both samples", optional=True),
-    Column("group", "the column that says which sample each y is in", optional=True),
+    *SAMPLE_FIELDS,
     Real("null", "the difference to test", default=0),
     LEVEL,
     example={"data": "sleep", "first": "drug2", "second": "drug1", "paired": "yes"},
     lesson="confidence",
-    notes="""
-    The difference is the first mean less the second. Give the samples as `first` and `second`, or as a column `y` with
-    a column `group` of two levels, which are taken in sorted order. p-values are two-sided.
-
-    For independent samples the summary uses Welch's t, which lets the variances differ and is a close approximation.
-    The pooled t is exact for normal data with equal variances, but misleads if both the variances and the sizes differ.
-
-    With `paired`, the method is the one-sample t on the differences. A pair that lacks either value is left out whole.
-    """,
+    notes=SAMPLE_NOTES
+    + """
+For independent samples the summary uses Welch's t, which lets the variances differ and is a close approximation.
+The pooled t is exact for normal data with equal variances, but misleads if both the variances and the sizes differ.
+For pairs, the method is the one-sample t on the differences. p-values are two-sided.
+""",
 )
-def two_means(
-    data: DataTable | None,
-    first: Array | None,
-    second: Array | None,
-    paired: bool,
-    y: str | None,
-    group: str | None,
-    null: float,
-    level: float,
-) -> Report:
-    if data is not None and (y or group):
-        if first is not None or second is not None or paired:
-            raise UserError("y and group are for independent samples, in place of first and second.", "group")
-        return _independent(*_split(data, y, group), null, level)
-    if first is None or second is None:
-        message = "this is needed: give first and second, or the columns y and group."
-        raise UserError(message, "first" if first is None else "second")
-    if paired:
-        return _paired(first, second, null, level)
-    groups = _Group("first", _present(first)), _Group("second", _present(second))
-    missing = [
-        rows_left_out(every.size - kept.size, name) for every, (name, kept) in zip((first, second), groups, strict=True)
-    ]
-    return _independent(*groups, missing[0] + missing[1], null, level)
+def two_means(data: DataTable | None, frequency: Array | None, null: float, level: float, **fields: Any) -> Report:
+    samples = read_samples(data, frequency=frequency, **fields)
+    return (_paired if samples.paired else _independent)(samples.first, samples.second, samples.warnings, null, level)
 
 
-def _present(values: Array) -> Array:
-    missing = np.isnan(values)
-    return values[~missing] if missing.any() else values
-
-
-def _split(data: DataTable, y: str | None, group: str | None) -> tuple[_Group, _Group, list[Notice]]:
-    if y is None or group is None:
-        raise UserError("y and group go together: name both columns.", "y" if y is None else "group")
-    try:
-        values, factor = data.numbers(y), data.factor(group)
-    except UserError as error:
-        raise UserError(error.message, "y") from None
-    if len(factor.levels) != 2:
-        raise UserError(f"{quoted(group)} must have 2 levels, but has {len(factor.levels):,}.", "group")
-    one, other = (_Group(quoted(name), _present(values[factor.codes == at])) for at, name in enumerate(factor.levels))
-    for name, kept in (one, other):
-        if kept.size < 2:
-            raise UserError(f"each group needs at least 2 values, but {name} has {kept.size}.", "group")
-    return one, other, rows_left_out(values.size - one.values.size - other.values.size)
-
-
-def _independent(first: _Group, second: _Group, missing: list[Notice], null: float, level: float) -> Report:
-    names, samples = [first.name, second.name], [summarise(first.values), summarise(second.values)]
+def _independent(first: Sample, second: Sample, missing: list[Notice], null: float, level: float) -> Report:
+    names = [first.name, second.name]
+    samples = [summarise(each.values, frequency=each.frequency) for each in (first, second)]
     pivots = {"welch": methods.welch(*samples), "pooled": methods.pooled(*samples)}
     report = _comparison(f"The difference of means ({' less '.join(names)})", pivots, null, level)
     flat = [
@@ -125,21 +70,12 @@ def _independent(first: _Group, second: _Group, missing: list[Notice], null: flo
     )
 
 
-def _paired(first: Array, second: Array, null: float, level: float) -> Report:
-    if first.size != second.size:
-        sizes = f"first has {first.size:,} values and second has {second.size:,}"
-        raise UserError(f"paired samples must be equally long, but {sizes}. Write NA for a missing one.", "second")
-    pivot, rows = methods.paired(first, second), first.size
-    if math.isnan(pivot.estimate):
-        whole = ~(np.isnan(first) | np.isnan(second))
-        first, second = first[whole], second[whole]
-        if first.size < 2:
-            raise UserError(f"give at least 2 complete pairs; found {first.size}.", "second")
-        pivot = methods.paired(first, second)
-    subject = f"Over {first.size:,} pairs, the mean difference (first less second)"
-    report = _comparison(subject, {"paired": pivot}, null, level, lambda: {"differences": first - second})
+def _paired(first: Sample, second: Sample, missing: list[Notice], null: float, level: float) -> Report:
+    pivot = methods.paired(first.values, second.values, first.frequency)
+    subject = f"Over {first.size:,} pairs, the mean difference ({first.name} less {second.name})"
+    report = _comparison(subject, {"paired": pivot}, null, level, lambda: {"differences": first.values - second.values})
     flat = Notice(code="boundary", message="The differences are all equal, so their variance is estimated as 0.")
-    return replace(report, warnings=[flat] * int(pivot.se == 0) + rows_left_out(rows - first.size))
+    return replace(report, warnings=[flat] * int(pivot.se == 0) + missing)
 
 
 def _comparison(

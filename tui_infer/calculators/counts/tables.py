@@ -8,7 +8,7 @@ from tui_infer.calculators.groups import two_groups
 from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.core.conditional import LARGEST_COUNT
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.fields import EVENT, FREQUENCY, Column, Data, Grid, Numbers, Text
+from tui_infer.inputs.fields import EVENT, FREQUENCY, Column, Data, Grid, Numbers, Text, column_for
 from tui_infer.inputs.tables import DataTable, Factor, read_events
 from tui_infer.report.model import Notice, rows_left_out
 
@@ -146,6 +146,6 @@ def _is_not(factor: Factor, level: str) -> Integers:
 
 def _counts(data: DataTable, column: str, name: str) -> Array:
     try:
-        return Numbers(name, low=0, whole=True).checked(data.numbers(column), data)
+        return Numbers(name, low=0, whole=True).checked(data.numbers(column_for(column, data)), data)
     except UserError as error:
         raise UserError(error.message, name) from None

@@ -44,6 +44,10 @@ def headline(design: Design, kept: Sequence[int]) -> Headline:
         has_every_level = len(design.terms[term]) == len(levels)
         if obstacle := _aliased(design, term, confounded) or _varying(design, term, not confounded):
             prefaces.append(obstacle)
+        elif not levels and len(design.terms[term]) > 1:
+            prefaces.append(f"The columns of {term} move together, so no one of their coefficients is an effect.")
+        elif design.is_condition(term):
+            return Headline("".join(prefaces[:1]), kept.index(column), f" where {term} holds", True, proviso)
         elif not has_every_level:
             setting = f" where {_label(design, term)} is {levels[1]} and not {levels[0]}" if levels else ""
             setting = setting or f" for each {'day' if design.is_date(term) else 'unit'} of {term}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, blocks
+from tui_infer.core.arrays import Array, blocks, total_of
 from tui_infer.core.distributions import ChiSquared, Normal, Values
 from tui_infer.core.elementary.limits import Limits, equal_tails
 from tui_infer.core.elementary.pivot import Pivot
@@ -73,24 +73,25 @@ class NormalSample:
 
 
 @infinities_allowed
-def summarise(y: Array, sigma: float | None = None) -> NormalSample:
+def summarise(y: Array, sigma: float | None = None, frequency: Array | None = None) -> NormalSample:
     """Summarise the last axis, in any units and about any origin. Leading axes are a batch."""
     unit: Values = 1.0
-    centre, drift, squares = _moments(y)
+    n = y.shape[-1] if frequency is None else int(frequency.sum())
+    centre, drift, squares = _moments(y, frequency, n)
     if not ((squares > 1 / _SAFE_SQUARES) & (squares < _SAFE_SQUARES)).all():
         unit = np.ldexp(0.5, np.frexp(abs(y).max(axis=-1))[1])  # a power of two, so that dividing is exact
-        centre, drift, squares = _moments(y / unit[..., None])
-    n, mean = y.shape[-1], centre + drift
+        centre, drift, squares = _moments(y / unit[..., None], frequency, n)
+    mean = centre + drift
     sd = np.sqrt(np.maximum(squares, 0.0) / (n - 1))
     return NormalSample(n, mean * unit, sd * unit, sigma, (centre - mean + drift) * unit)
 
 
-def _moments(y: Array) -> tuple[Values, Values, Values]:
+def _moments(y: Array, frequency: Array | None, n: int) -> tuple[Values, Values, Values]:
     """A first mean, its error, and the sum of squares about the true mean: the corrected two-pass method."""
-    n = y.shape[-1]
-    centre = y.sum(axis=-1) / n
+    centre = total_of(y, frequency) / n
     excess = squares = 0.0
-    for block in blocks(n):
+    for block in blocks(y.shape[-1]):
         deviations = y[..., block] - centre[..., None]
-        excess, squares = excess + deviations.sum(axis=-1), squares + np.vecdot(deviations, deviations)
+        counted = deviations if frequency is None else deviations * frequency[block]
+        excess, squares = excess + counted.sum(axis=-1), squares + np.vecdot(counted, deviations)
     return centre, excess / n, squares - excess / n * excess

@@ -90,15 +90,15 @@ class Dispersion:
         return Limits(*np.exp(self.log_rate.limits(level)))
 
 
-def dispersion(counts: Array, exposure: Array, total: Counts) -> Dispersion:
+def dispersion(counts: Array, exposure: Array, total: Counts, frequency: Array | None = None) -> Dispersion:
     """About the rate of their `total`. The factor is NaN for a single count, or if there are no events."""
-    df = counts.size - 1
+    df = (counts.size if frequency is None else int(frequency.sum())) - 1
     if not (df and total.events):
         return Dispersion(total, math.nan, df)
     pearson = surplus = 0.0
     for block in blocks(counts.size):
         expected = exposure[block] * total.estimate
         residuals = counts[block] - expected
-        relative = residuals / expected
+        relative = (residuals if frequency is None else residuals * frequency[block]) / expected
         pearson, surplus = pearson + float(residuals @ relative), surplus + float(relative.sum())
     return Dispersion(total, pearson / df, df, pearson - surplus)

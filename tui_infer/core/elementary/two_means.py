@@ -26,10 +26,10 @@ def pooled(first: NormalSample, second: NormalSample) -> Pivot:
     return Pivot(_difference(first, second), sd * np.sqrt(1 / first.n + 1 / second.n), df)
 
 
-def paired(first: Array, second: Array) -> Pivot:
+def paired(first: Array, second: Array, frequency: Array | None = None) -> Pivot:
     """From the differences within pairs. Those that differ only by rounding, as 1.1 − 1 and 2.1 − 2, have no spread."""
     differences = first - second
-    sample = summarise(differences)
+    sample = summarise(differences, frequency=frequency)
     if sample.sd < _MAY_BE_ROUNDING * abs(sample.mean):
         rounding = (np.spacing(abs(first)) + np.spacing(abs(second)) + np.spacing(abs(differences))) / 2
         if (differences - rounding).max() <= (differences + rounding).min():

@@ -1,8 +1,8 @@
 """The fields of a calculator or an experiment. Each reads typed text, or a Python value, as what the function takes."""
 
 from tui_infer.inputs.fields.base import Field, Reading
-from tui_infer.inputs.fields.lists import ENCODING, Assignments, Column, Data, Grid, Numbers, Outcomes
-from tui_infer.inputs.fields.rows import EVENT, FREQUENCY, Label
+from tui_infer.inputs.fields.lists import ENCODING, Assignments, Column, Data, Grid, Numbers, Outcomes, column_for
+from tui_infer.inputs.fields.rows import EVENT, FREQUENCY, WHERE, Label
 from tui_infer.inputs.fields.scalars import LEVEL, SEED, Flag, Real, Select, Text, Whole
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "FREQUENCY",
     "LEVEL",
     "SEED",
+    "WHERE",
     "Assignments",
     "Column",
     "Data",
@@ -25,4 +26,5 @@ __all__ = [
     "Select",
     "Text",
     "Whole",
+    "column_for",
 ]

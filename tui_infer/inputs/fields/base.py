@@ -22,6 +22,7 @@ class Reading:
     left_out: dict[str, int] = field(default_factory=dict)  # missing values dropped, by field
     kept: Mask | None = None  # which of the rows given are left, if a field has picked some
     frequency: Array | None = None  # of each row that is left
+    picked: str = ""  # what to say of the rows that a condition kept
 
     def keep(self, rows: Mask) -> None:
         """Go on with only these of the rows that are left."""
@@ -36,6 +37,8 @@ class Reading:
         """A typed list has a value for every row that was given, and loses the same rows as the data."""
         if self.kept is None:
             return values
+        if self.data is not None:
+            self.data.is_read = True  # its rows have had their use
         if len(values) != len(self.kept):
             rows = "frequencies" if self.data is None else "rows of data"
             raise UserError(f"there are {len(values):,} values for {len(self.kept):,} {rows}. Give one for each.")

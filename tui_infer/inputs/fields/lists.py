@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, cast
@@ -20,6 +21,11 @@ from tui_infer.inputs.typed import read_assignments, read_cells, read_numbers, r
 
 if TYPE_CHECKING:
     from tui_infer.inputs.tables import DataTable
+
+
+_LONGEST_EXPRESSION = 5000
+_NAME = re.compile(r"(?<![\w.])[^\W\d][\w.]*")
+_OPERATOR = re.compile(r"[-+*/^<>=(≤≥≠]|\b(?:and|or|not)\b")
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Data(Field):
 
 @dataclass(frozen=True)
 class Column(Field):
-    """The name of one of the data's columns."""
+    """One of the data's columns, or an expression in them. The function gets a name that the data answer to."""
 
     metavar: ClassVar[str] = "COLUMN"
 
@@ -73,7 +79,7 @@ class Column(Field):
             raise UserError("give a column's name here, and put its values in the data.")
         if reading.data is None:
             raise UserError(f"{quoted(given)} names a column, so give the data too.")
-        return reading.data.resolve(str(given).strip())
+        return column_for(str(given).strip(), reading.data)
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ class Outcomes(Column):
 
         if isinstance(given, str):
             words = given.replace(",", " ").split()
-            if len(words) == 1 or (reading.data is not None and reading.data.has(given.strip())):
+            if len(words) == 1 or (reading.data is not None and _uses_a_column(given.strip(), reading.data)):
                 return reading.data, super().convert(given, reading)
             refuse_columns(given)
             given = words
@@ -127,8 +133,8 @@ class _Values(Field):
 class Numbers(_Values):
     """A list of numbers, or a column of the data.
 
-    Missing values are dropped and counted, unless `keep_missing` leaves them as NaN for a function that pairs lists,
-    as one with a `frequency` does. A list has a value for each row, unless it is not `per_row`, or has `one_for_all`.
+    Missing values are dropped and counted, unless `keep_missing` leaves them as NaN for a function that pairs lists.
+    Their frequencies go with them. A list has a value for each row, unless it is not `per_row`, or has `one_for_all`.
     """
 
     at_least: int = 1
@@ -157,12 +163,14 @@ class Numbers(_Values):
         if self.keep_missing or count == values.size:
             return values
         reading.left_out[self.name] = values.size - count
+        if reading.frequency is not None and self.per_row:
+            reading.frequency = reading.frequency[~missing]
         return values[~missing]
 
     def _values(self, given: object, reading: Reading) -> Array:
         data = reading.data
         if data is not None and isinstance(given, str) and _names_a_column(given.strip(), data):
-            return self.checked(data.numbers(given.strip()), data)
+            return self.checked(data.numbers(column_for(given.strip(), data)), data)
         values = self.checked(read_numbers(given) if isinstance(given, str) else _array(given, 1))
         return values if not self.per_row or (self.one_for_all and values.size == 1) else reading.left_of(values)
 
@@ -206,6 +214,15 @@ class Assignments(Field):
         return {name: read_number(text) for name, text in texts.items()} if self.numeric else texts
 
 
+def column_for(text: str, data: DataTable) -> str:
+    """The column that has exactly this name; or else the one that the text names loosely, or computes."""
+    if text.isidentifier() or data.is_named(text):
+        return data.resolve(text)
+    from tui_infer.inputs.computed import find_column  # here, so that a plain name needs no parser
+
+    return find_column(text, data)
+
+
 def refuse_streams(text: str, field: Data) -> None:
     """Standard input is the keyboard here, and a pipe or a device would be read afresh at every key."""
     paths = [expand(each) for each in (text, text.strip().strip("'\"")) if "\0" not in each]
@@ -214,7 +231,16 @@ def refuse_streams(text: str, field: Data) -> None:
 
 
 def _names_a_column(text: str, data: DataTable) -> bool:
-    return "\n" not in text and (data.has(text) or (text[0].isalpha() and not text.startswith(("NA ", "NA,", "c("))))
+    """As opposed to being a list of numbers."""
+    is_word = text[0].isalpha() and not text.startswith(("NA ", "NA,", "c("))
+    return "\n" not in text and (is_word or _uses_a_column(text, data))
+
+
+def _uses_a_column(text: str, data: DataTable) -> bool:
+    if "\n" in text or len(text) > _LONGEST_EXPRESSION:
+        return False
+    names = _NAME.findall(text.removeprefix("c("))
+    return data.has(text) or "`" in text or bool(_OPERATOR.search(text) and any(map(data.has, names)))
 
 
 def _array(given: object, dimensions: int) -> Array:

@@ -6,11 +6,38 @@ from typing import ClassVar
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.errors import UserError
+from tui_infer.errors import UserError, printable, quoted
 from tui_infer.inputs.fields.base import Field, Reading
 from tui_infer.inputs.fields.lists import Numbers
+from tui_infer.inputs.fields.scalars import Text
 
 _MOST_CASES = 1e15  # so that a float counts them exactly
+
+
+@dataclass(frozen=True)
+class Where(Text):
+    """A condition that picks the data's rows. The other fields, and the function, see only those."""
+
+    metavar: ClassVar[str] = "CONDITION"
+    turn: ClassVar[int] = 1
+
+    def convert(self, given: object, reading: Reading) -> str:
+        from tui_infer.inputs.computed import condition_holds
+
+        text = super().convert(given, reading)
+        if reading.data is None:
+            raise UserError("this picks rows of the data, so give the data too.")
+        holds = condition_holds(text, reading.data)
+        kept, unknown = holds == 1, int(np.count_nonzero(np.isnan(holds)))
+        if not kept.any():
+            raise UserError(f"{quoted(text)} holds in none of the {len(kept):,} rows. At least 1 must be kept.")
+        reading.keep(kept)
+        reading.data.is_read = False
+        count = f"{reading.data.rows:,} of the {len(kept):,} rows {'was' if reading.data.rows == 1 else 'were'}"
+        reading.picked = f"{count} kept, where {printable(text)}."
+        if unknown:
+            reading.picked += f" That is not known in {unknown:,} of the others, which have missing values."
+        return text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +79,7 @@ class Label(Field):
         return text[1:-1] if len(text) > 2 and text[0] == text[-1] in "'\"" else text
 
 
+WHERE = Where("where", "the rows to keep, as: age >= 18 and arm in ('a', 'b')", optional=True, rare=True)
 FREQUENCY = Frequency(
     "frequency",
     "how many times each row counts: a column or a list",

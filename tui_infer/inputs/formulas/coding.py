@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from tui_infer.inputs.formulas.variables import Variable
 MOST_CELLS = 100_000_000
 
 Levels = Mapping[Variable, Sequence[str]]
-Values = Mapping[Variable, NDArray[Any]]  # numbers, or a factor's codes
+Values = Mapping[Variable, NDArray[Any]]  # numbers, a polynomial's columns, or a factor's codes
 # Some of a term's variables, each with whether it is a factor that goes without its first level.
 Block = tuple[tuple[Variable, bool], ...]
 
@@ -55,31 +56,42 @@ class Coding:
         return matrix
 
     def _fill(self, columns: Array, block: Block, values: Values) -> None:
+        """Each choice of a power from each polynomial fills the columns that the factors' levels pick."""
+        strides = dict(zip(block, accumulate((self._width((part,)) for part in block), mul, initial=1), strict=False))
         numbers = [variable for variable, _ in block if not variable.is_factor]
-        scale = values[numbers[0]] if numbers else 1.0
-        for variable in numbers[1:]:
-            with np.errstate(over="ignore", invalid="ignore"):
-                scale = scale * values[variable]
-            if not np.isfinite(scale).all():
-                raise UserError(f"{quoted(':'.join(each.name for each in numbers))} is too large. Use larger units.")
-        if len(numbers) == len(block):
-            columns[:, 0] = scale
-            return
-        place, inside, stride = np.zeros(len(columns), int), np.ones(len(columns), bool), 1
-        for variable, reduced in block:
-            if variable.is_factor:
-                place = place + stride * (values[variable].astype(int) - reduced)
-                inside &= values[variable] >= reduced
-                stride *= len(self.levels[variable]) - reduced
-        columns[inside, place[inside]] = np.broadcast_to(scale, len(columns))[inside]
+        factors = [(variable, reduced) for variable, reduced in block if variable.is_factor]
+        place = sum(strides[each, reduced] * (values[each].astype(int) - reduced) for each, reduced in factors)
+        inside = np.logical_and.reduce([values[each] >= reduced for each, reduced in factors])
+        for powers in product(*(range(each.degree or 1) for each in numbers)):
+            chosen = list(zip(numbers, powers, strict=True))
+            scale = _product(
+                [values[each][:, power] if each.degree else values[each] for each, power in chosen], numbers
+            )
+            start = sum(strides[each, False] * power for each, power in chosen)
+            if factors:
+                columns[inside, start + np.asarray(place)[inside]] = np.broadcast_to(scale, len(columns))[inside]
+            else:
+                columns[:, start] = scale
 
     def _width(self, block: Block) -> int:
-        return math.prod(len(self.levels[variable]) - reduced for variable, reduced in block if variable.is_factor)
+        return math.prod(
+            len(self.levels[each]) - reduced if each.is_factor else each.degree or 1 for each, reduced in block
+        )
 
     def _labels(self, variable: Variable, reduced: bool) -> list[str]:
         if not variable.is_factor:
-            return [variable.name]
+            return [f"{variable.name}[{power + 1}]" for power in range(variable.degree)] or [variable.name]
         return [f"{variable.name}[{'T.' if reduced else ''}{level}]" for level in self.levels[variable][reduced:]]
+
+
+def _product(factors: Sequence[Array], variables: Sequence[Variable]) -> Array | float:
+    scale = factors[0] if factors else 1.0
+    for factor in factors[1:]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            scale = scale * factor
+        if not np.isfinite(scale).all():
+            raise UserError(f"{quoted(':'.join(each.name for each in variables))} is too large. Use larger units.")
+    return scale
 
 
 def code_terms(terms: Sequence[Term], levels: Levels) -> Coding:

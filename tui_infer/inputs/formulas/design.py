@@ -1,18 +1,29 @@
 """A formula and a table to the arrays that a model is fitted to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tui_infer.core.arrays import Array, Integers, Mask
-from tui_infer.errors import UserError, quoted, unknown
+from tui_infer.errors import UserError, laid_at, quoted, unknown
+from tui_infer.expressions import CONDITIONS
 from tui_infer.inputs.formulas.coding import Coding, code_terms
-from tui_infer.inputs.formulas.terms import Term, read_formula
+from tui_infer.inputs.formulas.terms import Formula, Term, read_formula
+from tui_infer.inputs.formulas.values import (
+    among,
+    among_levels,
+    complete_rows,
+    factor_values,
+    polynomial,
+    predictor_values,
+    response_values,
+)
 from tui_infer.inputs.formulas.variables import Variable
 from tui_infer.inputs.numerals import is_number, read_number
-from tui_infer.inputs.tables import DataTable, Factor, read_events
+from tui_infer.inputs.tables import DataTable, Factor
 from tui_infer.inputs.tables.spellings import tidy
 from tui_infer.inputs.tables.table import find_name
 
@@ -30,7 +41,10 @@ class Design:
     factors_of: Mapping[str, frozenset[str]]  # each term's variables: a is marginal to b if its set is within b's
     has_intercept: bool
     kept: Mask
-    predictors: Mapping[str, Array | Factor]  # the data's columns that the terms use, before any function of them
+    predictors: Mapping[str, Array | Factor]  # the data's columns that the formula uses, before any function of them
+    offset: Array | None  # the sum of the formula's offsets, which is part of the linear predictor
+    _offsets: Sequence[Variable] = field(repr=False)
+    _powers: Mapping[Variable, Callable[[Array], Array]] = field(repr=False)  # each polynomial's columns, from its x
     _coding: Coding = field(repr=False)
     _labels: Mapping[str, str] = field(repr=False)  # each column's name in `predictors`
     _data: DataTable = field(repr=False)
@@ -58,6 +72,11 @@ class Design:
         """Whether the term is a column of dates, which count in days."""
         return term in self.predictors and self._data.summary(term).kind == "dates"
 
+    def is_condition(self, term: str) -> bool:
+        """Whether the term is 1 where something holds, and otherwise 0."""
+        variables = (each for own in self._coding.blocks for each in own)
+        return any(each.name == term and each.expression.head in CONDITIONS for each in variables)
+
     @property
     def containing(self) -> dict[str, list[int]]:
         """For each term but the intercept, the columns of the other terms that contain it, as a:b contains a.
@@ -73,7 +92,7 @@ class Design:
     @property
     def columns_of(self) -> dict[str, tuple[str, ...]]:
         """For each variable, such as log(x), the `predictors` that it is a function of."""
-        variables = [each for term in self._coding.blocks for each in term]
+        variables = [each for term in (*self._coding.blocks, self._offsets) for each in term]
         return {each.name: tuple(self._labels[column] for column in each.columns) for each in variables}
 
     @property
@@ -83,60 +102,88 @@ class Design:
 
     def row(self, assignments: Mapping[str, str]) -> Array:
         """The matrix's row for a new case, from the typed value of every predictor."""
-        given = {find_name(name, list(self.predictors), "predictor"): text for name, text in assignments.items()}
-        if len(given) < len(assignments):
-            raise UserError("one predictor is given twice. Give each once.")
-        if lacking := [name for name in self.predictors if name not in given]:
-            raise UserError(f"{quoted(lacking[0])} needs a value. Give one for each of: {', '.join(self.predictors)}.")
-        row = self.rows_at(given)[0]
+        row = self.rows_at(self._case(assignments))[0]
         if not np.isfinite(row).all():
-            name = self.names[int(np.isfinite(row).argmin())]
-            raise UserError(f"{quoted(name)} is not a finite number there. Choose values at which it is.")
+            raise _undefined_there(self.names[int(np.isfinite(row).argmin())])
         return row
+
+    def row_offset(self, assignments: Mapping[str, str]) -> float:
+        """The offset for that case; 0 if the formula has none."""
+        offset = float(self.offset_at(self._case(assignments)))
+        if not np.isfinite(offset):
+            raise _undefined_there(" + ".join(each.name for each in self._offsets))
+        return offset
 
     def rows_at(self, values: Mapping[str, ArrayLike]) -> Array:
         """The matrix at new values of all the `predictors`, for drawing a fit: nan outside a function's domain.
 
         A number may be one value or an array; a factor is one of its levels.
         """
-        columns = {column: values[label] for column, label in self._labels.items()}
-        coded = {each: self._value(each, columns) for term in self._coding.blocks for each in term}
-        rows = max(map(np.size, coded.values()), default=1)
-        return self._coding.matrix({each: np.broadcast_to(value, rows) for each, value in coded.items()}, rows)
+        coded = {each: self._value(each, values) for term in self._coding.blocks for each in term}
+        rows = max(map(np.size, [*coded.values(), self.offset_at(values)]))
+        coded = {each: np.broadcast_to(value, rows) for each, value in coded.items()}
+        return self._coding.matrix(coded | {each: at(coded[each]) for each, at in self._powers.items()}, rows)
 
-    def _value(self, variable: Variable, columns: Mapping[str, ArrayLike]) -> Array | Integers:
-        given = {column: columns[column] for column in variable.columns}
+    def offset_at(self, values: Mapping[str, ArrayLike]) -> Array:
+        """The offset at those values; 0 if the formula has none."""
+        return np.asarray(sum(self._value(each, values) for each in self._offsets), float)
+
+    def _case(self, assignments: Mapping[str, str]) -> dict[str, str]:
+        given = {find_name(name, list(self.predictors), "predictor"): text for name, text in assignments.items()}
+        if len(given) < len(assignments):
+            raise UserError("one predictor is given twice. Give each once.")
+        if lacking := [name for name in self.predictors if name not in given]:
+            raise UserError(f"{quoted(lacking[0])} needs a value. Give one for each of: {', '.join(self.predictors)}.")
+        return given
+
+    def _value(self, variable: Variable, values: Mapping[str, ArrayLike]) -> NDArray[Any]:
+        given = {column: values[self._labels[column]] for column in variable.columns}
         if variable.is_factor:
             return np.array(_level_code(str(*given.values()), self._coding.levels[variable], variable.name))
-        typed = {name: self._data.read_value(name, text) for name, text in given.items() if isinstance(text, str)}
-        return variable.expression.evaluate(given | typed)
+        return variable.computed.at(self._data, given)
+
+
+def _undefined_there(name: str) -> UserError:
+    return UserError(f"{quoted(name)} is not a finite number there. Choose values at which it is.")
 
 
 def build_design(
-    formula: str, data: DataTable, also: Sequence[str] = (), present: Mask | None = None, *, event: str | None = None
+    formula: str,
+    data: DataTable,
+    also: Sequence[str] = (),
+    present: Mask | None = None,
+    *,
+    event: str | None = None,
+    takes_offset: bool = False,
 ) -> Design:
     """The design over the rows that are `present`, and complete in the formula's columns and the columns `also`.
 
     Columns are named and ordered as by formulaic. In the formula, `.` does not stand for the columns `also`.
-    With an `event`, the response is 1 where it has that label, and otherwise 0.
+    With an `event`, the response is 1 where it has that label, and otherwise 0. An offset is refused unless the
+    caller `takes_offset`, so that none is ever ignored.
     """
     also = [data.resolve(name) for name in also]
-    try:
-        return _build(formula, data, also, present, event)
-    except UserError as error:
-        raise UserError(error.message, error.field or "formula") from None
+    with laid_at("formula"):
+        read = read_formula(formula, data, [*data.reserved, *(each for name in also for each in data.sources(name))])
+        if read.offsets and not takes_offset:
+            raise UserError(f"this calculator takes no offset. Leave out {quoted(read.offsets[0].name)}.")
+        return _build(read, data, also, present, event)
 
 
-def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None, event: str | None) -> Design:
-    formula = read_formula(text, data, [*also, *data.reserved])
-    variables = list(dict.fromkeys(variable for term in formula.terms for variable in term))
-    kept = _complete_rows([formula.response, *variables], data, also, present)
-    factors = {each: _factor(each, data, kept) for each in variables if each.is_factor}
+def _build(formula: Formula, data: DataTable, also: Sequence[str], present: Mask | None, event: str | None) -> Design:
+    variables = list(dict.fromkeys(variable for term in (*formula.terms, formula.offsets) for variable in term))
+    kept = complete_rows([formula.response, *variables], data, also, present)
+    factors = {each: factor_values(each, data, kept, formula.bases) for each in variables if each.is_factor}
     coding = code_terms(formula.terms, {each: factor.levels for each, factor in factors.items()})
-    values = {each: factors[each].codes if each.is_factor else _predictor(each, data, kept) for each in variables}
-    response, response_levels = _response(formula.response, data, kept, event)
+    values: dict[Variable, NDArray[Any]] = {
+        each: factors[each].codes if each.is_factor else predictor_values(each, data, kept) for each in variables
+    }
+    powers = {each: polynomial(each, values[each], data, kept) for each in variables if each.degree}
+    values |= {each: at(values[each]) for each, at in powers.items()}
+    response, response_levels = response_values(formula.response, data, kept, event, formula.bases)
     labels = {column: label for each in variables for column, label in each.columns.items()}
-    as_factors = {each.expression.name: factor for each, factor in factors.items()}
+    as_factors = {name: among_levels(data.factor(name), kept) for each in variables for name in each.computed.labelled}
+    as_factors |= {each.expression.name: factor for each, factor in factors.items()}
     names: list[str] = []
     terms = {}
     for term in formula.terms:
@@ -155,7 +202,10 @@ def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None
         factors_of={_term_name(term): frozenset(each.name for each in term) for term in formula.terms},
         has_intercept=() in formula.terms,
         kept=kept,
-        predictors={label: as_factors.get(name) or _among(data.numbers(name), kept) for name, label in labels.items()},
+        predictors={label: as_factors.get(name) or among(data.numbers(name), kept) for name, label in labels.items()},
+        offset=np.sum([values[each] for each in formula.offsets], axis=0) if formula.offsets else None,
+        _offsets=formula.offsets,
+        _powers=powers,
         _coding=coding,
         _labels=labels,
         _data=data,
@@ -164,79 +214,6 @@ def _build(text: str, data: DataTable, also: Sequence[str], present: Mask | None
 
 def _term_name(term: Term) -> str:
     return ":".join(variable.name for variable in term) or "Intercept"
-
-
-def _complete_rows(variables: Sequence[Variable], data: DataTable, also: Sequence[str], present: Mask | None) -> Mask:
-    kept = np.ones(data.rows, bool) if present is None else present.copy()
-    for column in also:
-        kept &= ~data.missing(column)
-    for variable in variables:
-        for column in variable.columns:
-            missing = data.missing(column)
-            if missing.all():
-                raise UserError(f"column {quoted(column)} has no values. Leave it out.")
-            kept &= ~missing
-    if not kept.any():
-        raise UserError("every row lacks a value in one of the columns used. Leave out those that have few values.")
-    return kept
-
-
-def _among(values: Array, kept: Mask) -> Array:
-    return values if kept.all() else values[kept]
-
-
-def _factor(variable: Variable, data: DataTable, kept: Mask) -> Factor:
-    factor = data.factor(variable.expression.name)
-    codes = factor.codes[kept]
-    seen = np.bincount(codes, minlength=len(factor.levels)) > 0
-    levels = tuple(level for level, is_seen in zip(factor.levels, seen, strict=True) if is_seen)
-    if len(levels) < 2:
-        raise UserError(
-            f"{quoted(variable.name)} is {quoted(levels[0])} in every row used. It needs at least 2 levels."
-        )
-    return Factor((np.cumsum(seen) - 1)[codes], levels)
-
-
-def _numbers(variable: Variable, data: DataTable, kept: Mask) -> Array:
-    columns = {column: _among(data.numbers(column), kept) for column in variable.columns}
-    if variable.expression.head == "symbol":
-        return columns[variable.expression.name]
-    values = variable.expression.evaluate(columns)
-    if not np.isfinite(values).all():
-        at = int(np.isfinite(values).argmin())
-        where = ", ".join(f"{variable.columns[name]} is {column[at]:g}" for name, column in columns.items())
-        raise UserError(
-            f"{quoted(variable.name)} is not a finite number in row {data.row_numbers[kept][at]}, where {where}. "
-            "Use a function that is defined there, or correct the row."
-        )
-    return values
-
-
-def _predictor(variable: Variable, data: DataTable, kept: Mask) -> Array:
-    try:
-        return _numbers(variable, data, kept)
-    except UserError as error:
-        if variable.expression.head != "symbol":
-            raise
-        raise UserError(f"{error.message} If the values are labels, write C({variable.name}).") from None
-
-
-def _response(variable: Variable, data: DataTable, kept: Mask, event: str | None) -> tuple[Array, tuple[str, ...]]:
-    if event is not None:
-        if variable.expression.head != "symbol":
-            raise UserError(f"{quoted(variable.name)} is not a column, so it has no labels. Leave this out.", "event")
-        events = read_events(data.factor(variable.expression.name), event, quoted(variable.name), "formula")
-        return events.happened[kept], (events.others, events.label)
-    if not variable.is_factor:
-        return _numbers(variable, data, kept), ()
-    factor = _factor(variable, data, kept)
-    if len(factor.levels) > 2:
-        raise UserError(
-            f"the response {quoted(variable.name)} is text with {len(factor.levels):,} levels, such as "
-            f"{quoted(factor.levels[0])}. It must be numbers, or have two levels. "
-            f"If these are labels of numbers, write I({variable.name})."
-        )
-    return factor.codes.astype(float), factor.levels
 
 
 def _level_code(text: str, levels: Sequence[str], name: str) -> int:

@@ -1,11 +1,11 @@
 """A formula's text to its terms, by Wilkinson and Rogers's algebra."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import Token, tokenize
+from tui_infer.expressions import COMPARISONS, Token, tokenize
 from tui_infer.inputs.formulas.variables import Variable, column_variable, read_variable
 from tui_infer.inputs.tables import DataTable
 
@@ -19,12 +19,14 @@ Term = tuple[Variable, ...]
 class Formula:
     response: Variable
     terms: list[Term]  # by degree, with the intercept as the empty term
+    offsets: list[Variable]
+    bases: Mapping[str, str]  # by column, wherever it is a factor
 
 
 def split_formula(text: str) -> tuple[str, str]:
     """The text on each side of the `~`."""
     try:
-        tildes = [token for token in tokenize(text) if (token.kind, token.text) == ("operator", "~")]
+        tildes = [token for token in tokenize(text, conditions=True) if (token.kind, token.text) == ("operator", "~")]
     except UserError as error:
         raise UserError(error.message, "formula") from None
     left, right = (text[: tildes[0].start].strip(), text[tildes[0].end :].strip()) if tildes else ("", "")
@@ -36,16 +38,23 @@ def split_formula(text: str) -> tuple[str, str]:
 def read_formula(text: str, data: DataTable, reserved: Iterable[str] = ()) -> Formula:
     """`reserved` are columns with another role, such as weights, which `.` does not stand for."""
     left, right = split_formula(text)
-    response = read_variable(tokenize(left), data)
-    parser = _Parser(tokenize(right), data, {*response.columns, *reserved})
+    response = read_variable(tokenize(left, conditions=True), data)
+    parser = _Parser(tokenize(right, conditions=True), data, {*response.columns, *reserved})
     terms = parser.whole()
+    if response.degree or response.is_offset:
+        raise UserError(f"{quoted(response.name)} cannot be the response. Put it on the right of the ~.")
+    offsets = [term[0] for term in terms if term[0].is_offset]
+    if crossed := [each for term in terms if term[1:] for each in term if each.is_offset]:
+        raise UserError(f"{quoted(crossed[0].name)} has no coefficient, so it cannot interact. Add it with +.")
+    terms = [term for term in terms if not term[0].is_offset]
+    parser.note_base(response)
     if any(response in term for term in terms):
         raise UserError(f"{quoted(response.name)} is the response, so it cannot also be on the right of the ~.")
     if parser.intercept:
         terms.append(())
     if not terms:
         raise UserError(f"{quoted(text)} leaves nothing to fit. For a mean alone, write {left} ~ 1.")
-    return Formula(response, sorted(terms, key=len))
+    return Formula(response, sorted(terms, key=len), offsets, parser.bases)
 
 
 def too_many_columns() -> UserError:
@@ -80,6 +89,11 @@ class _Parser:
         self._depth = 0
         self._removing = False
         self.intercept = True
+        self.bases: dict[str, str] = {}
+
+    def note_base(self, variable: Variable) -> None:
+        if variable.base and self.bases.setdefault(variable.expression.name, variable.base) != variable.base:
+            raise UserError(f"{quoted(variable.name)} is given two base levels. Choose one.")
 
     def whole(self) -> list[Term]:
         terms = self._sum()
@@ -149,8 +163,13 @@ class _Parser:
             return self._bracketed()
         if not self._tokens or self._tokens[-1].kind == "operator":
             raise self._unexpected()
+        if self._tokens[-1].kind == "label":
+            raise UserError(f"{quoted(self._tokens[-1].text)} is not a term. Put a column's name in backticks.")
         if self._tokens[-1].kind != "number":
-            return [(read_variable(self._variable_tokens(), self._data),)]
+            self.note_base(variable := read_variable(self._variable_tokens(), self._data))
+            if variable.is_offset and self._removing:
+                raise UserError("an offset is added, with +. To subtract it, write + offset(-x).")
+            return [(variable,)]
         number = self._tokens.pop().text
         if number not in ("0", "1"):
             raise UserError(
@@ -185,6 +204,8 @@ class _Parser:
     def _unexpected(self) -> UserError:
         if not self._tokens:
             return UserError("a term is missing at the end. Add a column's name.")
+        if self._tokens[-1].text in COMPARISONS:
+            return UserError("a comparison goes inside I(…), as in y ~ x + I(x > 15).")
         return UserError(
             f"{quoted(self._tokens[-1].text)} is out of place. Join terms with +, : or *, as in y ~ a + b."
         )

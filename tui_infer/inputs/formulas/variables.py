@@ -1,57 +1,124 @@
-"""The things that a formula's terms are made of: columns, factors and functions of columns."""
+"""The things that a formula's terms are made of: columns, factors, functions of columns, polynomials and offsets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import Expression, Token, parse
-from tui_infer.expressions.functions import CONSTANTS
+from tui_infer.expressions import COMPARISONS, Expression, Token
 from tui_infer.expressions.names import is_built_in
 from tui_infer.expressions.tree import symbol
+from tui_infer.inputs.computed import Computed, read_computed
 from tui_infer.inputs.tables import DataTable
 
+_HIGHEST_DEGREE = 20
 _FACTOR_CALLS = ("C", "factor", "as.factor")
-_INSTEAD = {
-    "poly": "Write the powers out, as in x + I(x^2).",
-    "offset": "For counts, give glm the exposure in its own field.",
-    "cbind": "Put the successes on the left, and give glm the trials in their own field.",
-}
+_CONTRASTS = ("Treatment", "contr.treatment")
+_INFIX = ("+", "-", "*", "/", "^", "∧", "∨", "∈", *COMPARISONS)
+_SPELLINGS = {"^": "**", "∧": "&", "∨": "|", "∈": "in"}
 
 
 @dataclass(frozen=True)
 class Variable:
-    """An expression in the data's own column names. It is shown as it was typed, whatever the file's spelling."""
+    """It is shown as it was typed, whatever the file's spelling."""
 
-    expression: Expression
+    computed: Computed
     is_factor: bool
     name: str = field(compare=False)
-    columns: Mapping[str, str] = field(compare=False)  # each column that it uses, and how that was typed
+    base: str | None = field(default=None, compare=False)  # the level that a factor's others are set against
+    degree: int = 0  # of poly(…), which has a column for each power
+    raw: bool = False  # whether those are plain powers, and not orthogonal
+    is_offset: bool = False
+
+    @property
+    def expression(self) -> Expression:
+        return self.computed.expression
+
+    @property
+    def columns(self) -> Mapping[str, str]:
+        """Each column that it uses, and how that was typed."""
+        return self.computed.columns
 
 
 def column_variable(name: str, data: DataTable) -> Variable:
     column = data.resolve(name)
-    return Variable(symbol(column), not data.is_numeric(column), name, {column: name})
+    return Variable(Computed(symbol(column), {column: name}), not data.is_numeric(column), name)
 
 
 def read_variable(tokens: Sequence[Token], data: DataTable) -> Variable:
-    """A column's name, `C(name)`, or mathematics with or without `I(…)` round it."""
+    """A column's name, one of a formula's own functions, or mathematics with or without `I(…)` round it."""
     if _is_name(tokens):
         return column_variable(_spelt_name(tokens), data)
-    head, inside = tokens[0].text, tokens[2:-1]
-    is_call = tokens[0].kind == "name" and len(tokens) > 2 and (tokens[1].text, tokens[-1].text) == ("(", ")")
-    if is_call and head in _FACTOR_CALLS:
-        if not _is_name(inside):
-            raise UserError(f"{head}(…) takes one column's name, as in C(group).")
-        column = data.resolve(_spelt_name(inside))
-        return Variable(symbol(column), True, _spelt(tokens), {column: _spelt_name(inside)})
-    typed = _columns_named(tokens, data)
-    if not typed:
-        raise UserError(f"{quoted(_spelt(tokens))} uses no column. Choose from: {', '.join(data.names[:30])}.")
-    bare = [token for token, following in _with_next(tokens) if (token.text, following) != ("I", "(")]
-    expression = parse(" ".join(_source(token).removeprefix("np.") for token in bare), typed)
-    expression = expression.substitute({name: symbol(column) for name, column in typed.items()})
-    return Variable(expression, False, _spelt(tokens), {column: name for name, column in typed.items()})
+    head, arguments = _call(tokens)
+    if head in (*_FACTOR_CALLS, "relevel"):
+        return _factor(tokens, data)
+    if head == "poly":
+        return _polynomial(arguments, _spelt(tokens), data)
+    if head == "offset":
+        if len(arguments) != 1:
+            raise UserError("offset(…) takes one expression, as in offset(log(time)).")
+        return replace(_numbers(arguments[0], _spelt(tokens), data), is_offset=True)
+    return _numbers(tokens, _spelt(tokens), data)
+
+
+def _numbers(tokens: Sequence[Token], name: str, data: DataTable) -> Variable:
+    return Variable(read_computed(tokens, data), False, name)
+
+
+def _factor(tokens: Sequence[Token], data: DataTable) -> Variable:
+    """C(g), C(g, Treatment('a')), relevel(g, ref='a') or relevel(factor(g), 'a')."""
+    head, (column, *rest) = _call(tokens)
+    if head == "relevel" and _call(column)[0] in _FACTOR_CALLS and len(_call(column)[1]) == 1:
+        column = _call(column)[1][0]
+    if not _is_name(column):
+        raise UserError(f"{head}(…) takes one column's name, as in C(group).")
+    variable = replace(column_variable(_spelt_name(column), data), is_factor=True)
+    if head != "relevel" and not rest:
+        return replace(variable, name=_spelt(tokens))
+    if head != "relevel":
+        contrast, inside = _call(rest[0])
+        rest = inside if contrast in _CONTRASTS and len(rest) == 1 else []
+    base = _value(rest[0], "ref", "reference", "base") if len(rest) == 1 else None
+    if not base:
+        name = variable.name
+        raise UserError(f"choose the base level as in relevel({name}, ref='a'), or C({name}, Treatment('a')).")
+    return replace(variable, base=base)
+
+
+def _polynomial(arguments: Sequence[Sequence[Token]], name: str, data: DataTable) -> Variable:
+    x, *rest = arguments
+    degree = _value(rest[0], "degree") if rest else "1"
+    raw = _value(rest[1], "raw").lower() if rest[1:] else "false"
+    if not degree.isdecimal() or raw not in ("true", "false", "t", "f") or rest[2:]:
+        raise UserError("poly(…) takes a column and a degree, as in poly(x, 3) or poly(x, 3, raw=TRUE).")
+    if not 1 <= float(degree) <= _HIGHEST_DEGREE:
+        raise UserError(f"{quoted(name)} needs a degree from 1 to {_HIGHEST_DEGREE}.")
+    return replace(_numbers(x, name, data), degree=int(degree), raw=raw[0] == "t")
+
+
+def _call(tokens: Sequence[Token]) -> tuple[str, list[list[Token]]]:
+    """The function and its arguments, if the tokens are one call and no more."""
+    signs = [token.text if token.kind == "operator" else "" for token in tokens]
+    if len(tokens) < 3 or tokens[0].kind != "name" or (signs[1], signs[-1]) != ("(", ")"):
+        return "", []
+    arguments: list[list[Token]] = [[]]
+    depth = 0
+    for token, sign in zip(tokens[2:-1], signs[2:], strict=False):
+        depth += (sign in ("(", "[")) - (sign in (")", "]"))
+        if depth < 0:
+            return "", []
+        if sign == "," and not depth:
+            arguments.append([])
+        else:
+            arguments[-1].append(token)
+    return tokens[0].text, arguments
+
+
+def _value(argument: Sequence[Token], *keywords: str) -> str:
+    """The one word, label or number that an argument gives, or else nothing."""
+    if len(argument) > 2 and argument[0].text in keywords and argument[1].text == "==":
+        argument = argument[2:]
+    is_negative = len(argument) == 2 and (argument[0].text, argument[1].kind) == ("-", "number")
+    return "".join(token.text for token in argument) if len(argument) == 1 or is_negative else ""
 
 
 def _is_name(tokens: Sequence[Token]) -> bool:
@@ -68,40 +135,21 @@ def _spelt_name(tokens: Sequence[Token]) -> str:
     return " ".join(token.text for token in tokens)
 
 
-def _with_next(tokens: Sequence[Token]) -> list[tuple[Token, str]]:
-    return [(token, following.text) for token, following in pairwise(tokens)] + [(tokens[-1], "")]
-
-
-def _columns_named(tokens: Sequence[Token], data: DataTable) -> dict[str, str]:
-    """The column that each name means. A misspelt name is an error, and never a product of shorter ones."""
-    columns = {}
-    for token, following in _with_next(tokens):
-        name = token.text
-        if token.kind == "name" and (name == "I" or is_built_in(name.removeprefix("np."))):
-            if following == "(" or (not data.has(name) and (following or name in CONSTANTS)):
-                continue
-        elif token.kind == "name" and following == "(":
-            cure = _INSTEAD.get(name, "Use C, I, log, exp, sqrt and the like; put a name with brackets in backticks.")
-            raise UserError(f"there is no function {quoted(name)}. {cure}")
-        if token.kind in ("name", "quoted"):
-            columns[name] = data.resolve(name)
-    return columns
-
-
-def _source(token: Token) -> str:
-    return f"`{token.text}`" if token.kind == "quoted" else token.text
-
-
 def _spelt(tokens: Sequence[Token]) -> str:
     """The tokens with formulaic's spacing: `I(x ** 2)`."""
     text, after_operand = "", False
     for token in tokens:
         if token.kind == "number":
             piece = token.text if token.text.isdigit() else repr(float(token.text))
-        elif token.kind == "operator" and token.text in "+-*/^" and after_operand:
-            piece = f" {token.text.replace('^', '**')} "
+        elif token.kind != "operator":
+            piece = {"quoted": "`{}`", "label": "'{}'"}.get(token.kind, "{}").format(token.text)
+        elif token.text == "==" and text.endswith((", raw", ", degree", ", base")):
+            piece = "="
+        elif token.text in _INFIX and after_operand:
+            piece = f" {_SPELLINGS.get(token.text, token.text)} "
         else:
-            piece = ", " if token.text == "," else _source(token)
-        text += f" {piece}" if after_operand and token.kind != "operator" else piece
+            piece = ", " if token.text == "," else token.text
+        is_word = token.kind != "operator" or (token.text == "(" and text.endswith((" in", " and", " or", " not")))
+        text += f" {piece}" if after_operand and is_word else piece
         after_operand = token.kind != "operator" or token.text == ")"
     return text

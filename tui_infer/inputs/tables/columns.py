@@ -64,6 +64,10 @@ class Column:
         return read_date(text, self._days.order) if self._kind == "dates" else read_number(text)
 
     def factor(self) -> Factor:
+        return self._factor
+
+    @cached_property
+    def _factor(self) -> Factor:
         column = self._distinct
         self._refuse(column, lambda text: text not in MISSING and _ERROR.fullmatch(text))
         if self._kind == "dates":

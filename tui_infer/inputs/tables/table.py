@@ -44,7 +44,11 @@ class DataTable:
         self.rows = rows
         self.frequency: Array | None = None  # how many rows each stands for
         self.reserved: tuple[str, ...] = ()  # columns with another role, which a formula's `.` leaves out
+        self.is_read = False  # whether any column has been asked for
         self._row_numbers: Integers | None = None
+        self._computed: dict[
+            str, tuple[Column | NumberColumn, Sequence[str]]
+        ] = {}  # with the columns that each is from
         self.notes = self._layout = tuple(notes)
         size = f"{_counted(rows, 'row')} and {_counted(len(columns), 'column')}"
         self.description = "; ".join([f"{size} from {source}", *notes])
@@ -52,20 +56,30 @@ class DataTable:
     def afresh(self) -> Self:
         """The same table, with no notes yet on its columns: each calculation tells only of those that it uses."""
         twin = copy(self)
-        twin.notes = self._layout
+        twin.notes, twin.is_read = self._layout, False
         return twin
 
     def part(self, rows: Integers) -> Self:
         """Only these rows, as if the others had been cut from the file."""
         twin = copy(self)
         twin._columns = {name: column.part(rows) for name, column in self._columns.items()}
+        twin._computed = {name: (column.part(rows), sources) for name, (column, sources) in self._computed.items()}
         twin.rows, twin._row_numbers = len(rows), self.row_numbers[rows]
         twin.frequency = None if self.frequency is None else self.frequency[rows]
         return twin
 
     def weigh(self, frequency: Array, column: str | None) -> None:
         """Let each row stand for several, by the frequencies in `column` or in a list."""
-        self.frequency, self.reserved = frequency, (self.resolve(column),) if column else ()
+        self.frequency, self.reserved = frequency, tuple(self.sources(column)) if column else ()
+
+    def add(self, name: str, values: Array, sources: Sequence[str]) -> str:
+        """A column computed from others. It answers to exactly its name, which is not among `names`."""
+        self._computed = {**self._computed, name: (NumberColumn(name, values), sources)}
+        return name
+
+    def sources(self, name: str) -> Sequence[str]:
+        """The file's own columns that this one is, or is computed from."""
+        return self._computed[name][1] if name in self._computed else [self.resolve(name)]
 
     @property
     def row_numbers(self) -> Integers:
@@ -74,25 +88,32 @@ class DataTable:
 
     def resolve(self, name: str) -> str:
         """The column's own name: the exact match, or else the one that differs in case, accents or spacing."""
-        if name in self._columns:
+        if self.is_named(name):
             return name
         if not self.has(name) and (alias := self._aliases.get(tidy(name))):
             return alias
         return find_name(name, list(self._columns), "column")
 
     def has(self, name: str) -> bool:
-        return bool(_matches(name, list(self._columns)))
+        return name in self._computed or bool(_matches(name, list(self._columns)))
+
+    def is_named(self, name: str) -> bool:
+        """Whether a column has exactly this name."""
+        return name in self._columns or name in self._computed
+
+    def answers_to(self, name: str) -> bool:
+        return self.has(name) or tidy(name) in self._aliases
 
     def is_numeric(self, name: str) -> bool:
         """Whether at least half of the values are numbers or dates: a few stray words do not make a factor."""
-        return self._columns[self.resolve(name)].kind() != "factor"
+        return self._column(name).kind() != "factor"
 
     def missing(self, name: str) -> Mask:
-        return self._columns[self.resolve(name)].missing()
+        return self._column(name).missing()
 
     def numbers(self, name: str) -> Array:
         """The column's finite numbers, with nan where one is missing. Anything else is reported with its row."""
-        column = self._columns[name := self.resolve(name)]
+        column = self._column(name := self.resolve(name))
         values = column.numbers()
         if column.note() and (note := f"{quoted(name)} {column.note()}") not in self.notes:
             self.notes += (note,)
@@ -100,21 +121,25 @@ class DataTable:
 
     def read_value(self, name: str, text: str) -> float:
         """A value typed for a column: a date if it holds dates, and otherwise a number."""
-        return self._columns[self.resolve(name)].read_value(text)
+        return self._column(name).read_value(text)
 
     def factor(self, name: str) -> Factor:
         """The column as levels: in order of value if all are numbers or dates, and otherwise in the order of text."""
-        return self._columns[self.resolve(name)].factor()
+        return self._column(name).factor()
 
     def summary(self, name: str) -> ColumnSummary:
         """How the column is read. A value that a calculator would refuse is no error here."""
-        column = self._columns[name := self.resolve(name)]
+        column = self._column(name := self.resolve(name))
         return ColumnSummary(name, column.kind(), int(column.missing().sum()))
 
     def preview(self, rows: int = 5, start: int = 0) -> list[list[str]]:
         """Some rows as they were written, made safe to print. The cost is that of these rows alone."""
         window = slice(min(start, self.rows), start + rows)
         return [list(row) for row in zip(*(self._columns[name].texts(window) for name in self.names), strict=True)]
+
+    def _column(self, name: str) -> Column | NumberColumn:
+        self.is_read = True
+        return self._computed[name][0] if name in self._computed else self._columns[self.resolve(name)]
 
 
 def find_name(name: str, names: Sequence[str], kind: str) -> str:

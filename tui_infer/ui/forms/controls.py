@@ -15,7 +15,7 @@ from tui_infer.ui.widgets.entry import Entry
 
 _LONGEST_SHOWN = 2000  # characters: Input lays out its whole text at every key
 _FEW, _MOST_LISTED = 6, 40
-_NAMING_COLUMNS = ("formula", "cells")
+_NAMING_COLUMNS = ("formula", "cells", "where")
 _STEP = "step this field's value"
 
 
