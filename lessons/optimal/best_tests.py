@@ -37,8 +37,8 @@ def build_a_region(reject: Array, theta: float) -> Report:
     best = most_powerful(NULL, laws[:, 1], size) @ laws[:, 1]
     corners = np.vstack([[0, 0], laws[::-1].cumsum(axis=0)])
     marks: list[Mark] = [
-        Curve(*corners.T, "the edge"),
-        Points(*(REGIONS @ laws).T, "all regions"),
+        Curve(corners[:, 0], corners[:, 1], "the edge"),
+        Points(REGIONS @ NULL, REGIONS @ laws[:, 1], "all regions"),
         Points([size], [power], "yours"),
         VLine(0.05),
     ]
