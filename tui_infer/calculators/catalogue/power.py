@@ -70,7 +70,7 @@ class _Plan:
     Real("size", "the test's significance level, as 0.05 or 5%", default=0.05, low=1e-100, high=0.5, stops=_SIZES),
     Whole("sides", "2, or 1 for a test in the direction of the true difference", default=2, low=1, high=2, rare=True),
     example={"design": "two-means", "difference": "5", "sd": "8", "power": "0.9"},
-    lesson="tests-and-bayes-factors",
+    lesson="best-tests",
     notes="""
     Power is the probability that a test rejects, when the truth is as you state it. Give `n` to find the power, or
     `power` to find the least whole `n` that reaches it. For means, give both and no `difference` to find the difference
