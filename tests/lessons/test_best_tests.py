@@ -46,7 +46,7 @@ def test_the_patients_needed():
     one, two = (4 * (stats.norm.isf(tail) + stats.norm.ppf(0.9)) ** 2 for tail in (0.05, 0.025))
     assert_says(LESSON, "that is «34.3», so take «35»", one, np.ceil(one))
     assert_says(LESSON, "far tail: «43» patients", np.ceil(two))
-    assert_says(LESSON, "the t test needs «44»", sample_size(lambda n: t_power(0.5, n), 0.9))
+    assert_says(LESSON, "the t test, which needs «44»", sample_size(lambda n: t_power(0.5, n), 0.9))
 
     def power(n):
         return stats.binom.sf(stats.binom.isf(0.05, n, 0.5), n, 0.8)
