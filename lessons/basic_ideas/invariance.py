@@ -129,6 +129,7 @@ def induced() -> Formula:
         "E(Y′) = α′ + β′z′. Derive the new intercept α′.",
         answer="a alpha + b - a beta d / c",
         symbols={"alpha": (-3, 3), "beta": (0.5, 3), "a": (0.5, 3), "b": (1, 5), "c": (0.5, 3), "d": (1, 5)},
+        known={"beta'": "a beta/c"},
         traps=[
             Trap("a alpha + b", "That is the height at z = 0. The new intercept is at z′ = 0, which is elsewhere."),
             Trap("a alpha + b + a beta d / c", "Check the sign: z = (z′ − d)/c."),

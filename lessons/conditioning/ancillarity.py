@@ -236,6 +236,7 @@ def cauchy_pair() -> Formula:
         "compares the mean being right with one of the readings being right.",
         answer="(1 + 4 a^2) / (1 + a^2)^2",
         symbols={"a": (0.2, 5)},
+        known={"g(a)": "1/(pi (1 + a^2))", "g(2a)": "1/(pi (1 + 4 a^2))"},
         traps=[
             Trap("1 + a^2", "That is the ratio for T over all samples. Given a, two densities are multiplied."),
             Trap("1 / (1 + a^2)", "If one reading is right, the other is out by 2a, not a."),

@@ -65,6 +65,7 @@ def constant_chance() -> Formula:
         "ones. Give the deviance of this fit to the ungrouped responses.",
         answer="-2n (p log(p) + (1 - p) log(1 - p))",
         symbols={"n": (5, 200), "p": (0.05, 0.95)},
+        known={"l": "n p log(p) + n (1 - p) log(1 - p)"},
         called=["D"],
         traps=[
             Trap("-n (p log(p) + (1 - p) log(1 - p))", "The deviance is twice the gap in log likelihood."),

@@ -173,6 +173,7 @@ def two_waits() -> Formula:
         "Y₁ + Y₂ = v. Take 0 < u < v and 0 < ψ < λ.",
         answer="psi exp(psi u) / (exp(psi v) - 1)",
         symbols={"u": (0.1, 1), "v": (1.1, 3), "psi": (0.2, 2)},
+        known={"f(u,v)": "lambda (lambda - psi) exp(psi u - lambda v)"},
         called=["f(u|v)"],
         traps=[
             Trap("exp(psi u)", "That is the right shape. Now divide by its area between 0 and v."),

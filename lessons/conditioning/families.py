@@ -34,6 +34,7 @@ def log_scale() -> Formula:
         "X = log Y, in terms of x and μ = log θ.",
         answer="exp(x - mu - exp(x - mu))",
         symbols={"x": (-1, 1), "mu": (-1, 1)},
+        known={"dy/dx": "exp(x)", "F(x)": "1 - exp(-exp(x - mu))"},
         called=["f(x)", "f_X(x)"],
         traps=[
             Trap("exp(-mu - exp(x - mu))", "That leaves out the Jacobian, dy/dx = exp(x)."),

@@ -248,7 +248,9 @@ def more_unmixed() -> Choice:
 
 @exercise("inconsistency-proof")
 def inconsistency_proof() -> Proof:
-    blank = partial(formulas_in(dict.fromkeys(["p", "psi", "B", "C"], (0.1, 0.9))), only="p psi")
+    blank = partial(
+        formulas_in(dict.fromkeys(["p", "psi", "B", "C"], (0.1, 0.9)), defined={"q": "B/(B + C)"}), only="p psi"
+    )
     return Proof(
         "Of m matched pairs with log odds ratio ψ, B are (yes, no) and C are (no, yes). Their baselines α are drawn at "
         "random, so that each pair is (no, yes) with chance p > 0. With all baselines fitted, the likelihood is "

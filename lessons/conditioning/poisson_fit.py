@@ -186,6 +186,7 @@ def zeros() -> Formula:
         "given the total s. What is its exact conditional mean?",
         answer="n (1 - 1/n)^s",
         symbols={"n": (3, 20), "s": (2, 20)},
+        known={"pr(empty)": "(1 - 1/n)^s"},
         called=["mean"],
         traps=[
             Trap("n exp(-s/n)", "That puts ȳ in place of μ. Given the total, a single count is not Poisson."),

@@ -196,6 +196,7 @@ def cross_products() -> Formula:
         "zero.",
         answer="p1 (1 - p2) / ((1 - p1) p2)",
         symbols={"p1": (0.1, 0.9), "p2": (0.1, 0.9), "n1": (2, 20), "n2": (2, 20)},
+        known={"E(AD)": "n1 n2 p1 (1 - p2)", "E(BC)": "n1 n2 (1 - p1) p2"},
         traps=[
             Trap("p1 / p2", "That is the risk ratio. D and B bring in the chances of failure too."),
             Trap("p2 (1 - p1) / ((1 - p2) p1)", "That is upside down: w = E(AD)/E(BC)."),

@@ -192,6 +192,7 @@ def free_of_lambda() -> Formula:
         "and the second θ = λ. Condition on Y₁ + Y₂ = 2, and find the probability that Y₁ = 2.",
         answer="psi^2 / (1 + psi + psi^2)",
         symbols={"psi": (0.2, 1.9), "lambda": (0.1, 0.5)},
+        known={"pr(Y1+Y2=2)": "(1 - psi lambda) (1 - lambda) lambda^2 (1 + psi + psi^2)"},
         traps=[
             Trap("(1 - psi lambda)(1 - lambda) psi^2 lambda^2", "That is pr(Y₁ = 2, Y₂ = 0). Divide by pr(sum = 2)."),
             Trap("psi^2 / (1 + psi)^2", "That counts the split (1, 1) twice. It is one outcome, like the others."),

@@ -83,6 +83,7 @@ def within() -> Formula:
         "Find the variance of this estimate.",
         answer="sigma^2 (1 - rho) / n",
         symbols={"sigma": (0.5, 4), "rho": (0.05, 0.9), "n": (5, 100)},
+        known={"cov(Y1,Y2)": "rho sigma^2", "var(Y1+Y2)": "2 sigma^2 (1 + rho)"},
         traps=[
             Trap(
                 "sigma^2 (1 + 3rho) / n", "That is the design effect of a mean. Here some covariances are subtracted."
@@ -229,7 +230,7 @@ def needed() -> Choice:
 
 @exercise("shrinkage-proof")
 def shrinkage_proof() -> Proof:
-    blank = formulas_in({"n": (3, 30), "m": (2, 9), "v": (0.5, 5)})
+    blank = formulas_in({"n": (3, 30), "m": (2, 9), "v": (0.5, 5)}, defined={"H": "n m"})
     return Proof(
         "There are n independent clusters of m responses, all with mean β, which is estimated by the overall mean β̃. "
         "Each cluster's total gᵢ of Y − β has variance v. The sandwich is Σrᵢ²/H², where rᵢ is the total of Y − β̃. "

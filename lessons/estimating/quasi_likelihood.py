@@ -157,6 +157,7 @@ def integrate() -> Formula:
         "over μ.",
         answer="-y/mu - log(mu)",
         symbols={"y": (0.5, 8), "mu": (0.5, 8)},
+        known={"U(mu)": "(y - mu)/mu^2"},
         called=["Q"],
         up_to_constant_in="mu",
         traps=[

@@ -199,6 +199,7 @@ def worst_case() -> Formula:
         "the limit as c → ∞.",
         answer="((1 - epsilon) Q + epsilon k^2) / ((1 - epsilon) P)^2",
         symbols={"epsilon": (0.01, 0.3), "k": (1, 2), "P": (0.6, 0.95), "Q": (0.5, 0.9)},
+        known={"H": "(1 - epsilon) P", "J": "(1 - epsilon) Q + epsilon k^2"},
         traps=[
             Trap("((1 - epsilon) Q + epsilon k^2) / P^2", "The wild values are clipped, so they add nothing to E(ψ′)."),
             Trap("Q / ((1 - epsilon) P^2)", "That deletes the wild values. Clipped, each still adds k² to ψ²."),

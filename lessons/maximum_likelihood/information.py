@@ -275,7 +275,7 @@ def which_information() -> Choice:
 
 @exercise("identity-proof")
 def identity_proof() -> Proof:
-    blank = formulas_in({"f": (0.3, 3), "a": (-3, 3), "b": (-3, 3)})
+    blank = formulas_in({"f": (0.3, 3), "a": (-3, 3), "b": (-3, 3)}, defined={"U": "a/f"})
     return Proof(
         "Y has density f(y; θ), score U and observed information j. Write a = ∂f/∂θ and b = ∂²f/∂θ². By expressing U "
         "and j in terms of f, a and b, prove that var(U) = E(j) in a regular model.",

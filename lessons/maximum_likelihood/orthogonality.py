@@ -85,6 +85,7 @@ def solve() -> Formula:
         "and λ, that is orthogonal to ψ. Choose the one that equals λ when ψ = 1.",
         answer="lambda (1 + psi) / 2",
         symbols={"psi": (0.3, 4), "lambda": (1, 20)},
+        known={"dlambda/dpsi": "-lambda/(1 + psi)"},
         called=["tau"],
         traps=[
             Trap("lambda (1 + psi)", "That is orthogonal, and so is any function of it. Scale it to be λ at ψ = 1."),
@@ -109,6 +110,7 @@ def canonical() -> Formula:
         "write it in terms of μ and σ.",
         answer="2 mu sigma^2",
         symbols={"mu": (-3, 3), "sigma": (0.5, 3)},
+        known={"E(Y^2)": "mu^2 + sigma^2", "E(Y^3)": "mu^3 + 3 mu sigma^2"},
         called=["i_12"],
         traps=[
             Trap("0", "It is μ that is orthogonal to σ². The canonical parameter μ/σ² is another matter."),
@@ -153,6 +155,7 @@ def adjusted_variance() -> Formula:
         "× q matrix zᵀz/v, where z is fixed. Find the v that maximises Cox and Reid's adjusted profile.",
         answer="S / (n - q)",
         symbols={"S": (1, 50), "n": (12, 40), "q": (2, 8)},
+        known={"l_CR(v)": "-(n - q) log(v)/2 - S/(2 v)", "l_A(v)": "-(n - q) log(v)/2 - S/(2 v)"},
         called=["v_hat"],
         traps=[
             Trap("S / n", "That maximises the profile itself. Subtract ½ log det j_ββ first."),

@@ -36,6 +36,7 @@ def normal_profile() -> Formula:
         "−n log σ − n{v + (ȳ − μ)²}/(2σ²). Find the profile log likelihood for μ.",
         answer="-(n/2) log(v + (ybar - mu)^2)",
         symbols={"mu": (-3, 3), "ybar": (-2, 2), "v": (0.5, 4), "n": (3, 30)},
+        known={"sigma_hat_mu^2": "v + (ybar - mu)^2"},
         called=["l_P"],
         up_to_constant_in="mu",
         traps=[
@@ -278,7 +279,9 @@ def shadow() -> Choice:
 
 @exercise("wilks-proof")
 def wilks_proof() -> Proof:
-    blank = formulas_in({"a": (3, 6), "b": (-1.5, 1.5), "c": (2, 5), "U": (-3, 3), "V": (-3, 3)})
+    blank = formulas_in(
+        {"a": (3, 6), "b": (-1.5, 1.5), "c": (2, 5), "U": (-3, 3), "V": (-3, 3)}, defined={"R": "U - b V/c"}
+    )
     return Proof(
         "In a regular model, scalars ψ and λ have scores U and V at the true point, with i_ψψ = a, i_ψλ = b and i_λλ "
         "= c. Put R = U − bV/c. A model's *rise* is twice the climb in l from the true point to that model's maximum. "

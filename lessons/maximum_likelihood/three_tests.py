@@ -291,7 +291,7 @@ def disagree() -> Task:
 
 @exercise("limit-proof")
 def limit_proof() -> Proof:
-    blank = formulas_in({"D": (-2, 2), "k": (1, 9), "n": (2, 30), "i": (0.4, 4)})
+    blank = formulas_in({"D": (-2, 2), "k": (1, 9), "n": (2, 30), "i": (0.4, 4)}, defined={"Z": "D sqrt(n i)"})
     return Proof(
         "A regular random sample of size n has a scalar parameter, with information i > 0 in one observation. Let "
         "D = θ̂ − θ₀ and Z = D√(ni). Let k be the observed information at the point between θ₀ and θ̂ that Taylor's "

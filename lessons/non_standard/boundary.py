@@ -125,6 +125,7 @@ def bias() -> Formula:
         "is θ̂ = max(0, Ȳ). Find E(θ̂) when θ = 0, with no rounded constants.",
         answer="sigma / sqrt(2 pi n)",
         symbols={"sigma": (0.5, 4), "n": (2, 50)},
+        known={"var(Ybar)": "sigma^2/n"},
         called=["bias"],
         traps=[
             Trap("0", "That is E(Ȳ). Its negative values are moved up to 0, and nothing is moved down."),
@@ -229,7 +230,9 @@ def applies() -> Choice:
 
 @exercise("mixture-proof")
 def mixture_proof() -> Proof:
-    blank = formulas_in({"n": (2, 20), "theta": (0.1, 2), "w": (0.5, 6), "ybar": (0.1, 2)})
+    blank = formulas_in(
+        {"n": (2, 20), "theta": (0.1, 2), "w": (0.5, 6), "ybar": (0.1, 2)}, defined={"Z": "ybar sqrt(n)"}
+    )
     return Proof(
         "Y₁, …, Yₙ are independent N(θ, 1), and θ is known to be at least 0. Prove that if θ = 0, the statistic "
         "W_L = 2{l(θ̂) − l(0)} has exactly the law ½χ²₀ + ½χ²₁, for every n. Write Z = Ȳ√n.",

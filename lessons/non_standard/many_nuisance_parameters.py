@@ -34,6 +34,7 @@ def limit() -> Formula:
         "separate unknown mean for each specimen. Find the limit of the MLE of σ² as m grows with r fixed.",
         answer="(r - 1) sigma^2 / r",
         symbols={"r": (2, 12), "sigma": (0.5, 3)},
+        known={"E(RSS)": "m (r - 1) sigma^2"},
         traps=[
             Trap("sigma^2 / r", "That is the shortfall, and the variance of a specimen's mean. What is left?"),
             Trap("sigma^2 / 2", "That is the limit for pairs. Larger groups lose a smaller share."),
@@ -112,6 +113,7 @@ def poisson_pairs() -> Formula:
         "Condition on each junction's total, and give the conditional log likelihood for ψ.",
         answer="b log(psi) - (a + b) log(3 + psi)",
         symbols={"psi": (0.2, 4), "a": (5, 40), "b": (5, 40)},
+        known={"L(psi)": "psi^b/(3 + psi)^(a + b)"},
         up_to_constant_in="psi",
         traps=[
             Trap("b log(psi) - (a + b) log(1 + psi)", "That is for equal periods. The earlier mean is 3λᵢ."),
@@ -142,6 +144,7 @@ def exponential_pairs() -> Formula:
         answer="psi / (1 + psi t)^2",
         called=["f(t)", "f_T(t)"],
         symbols={"psi": (0.3, 4), "t": (0.1, 5)},
+        known={"F(t)": "psi t/(1 + psi t)", "pr(T>t)": "1/(1 + psi t)"},
         traps=[
             Trap("1 / (1 + psi t)", "That is pr(T > t). The density is minus its derivative."),
             Trap("psi t / (1 + psi t)", "That is the distribution function. Differentiate it."),

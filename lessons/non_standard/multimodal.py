@@ -70,6 +70,7 @@ def curvature() -> Formula:
         "the observed information at θ = 0.",
         answer="4 (1 - a^2) / (1 + a^2)^2",
         symbols={"a": (0.2, 4)},
+        known={"U'(0)": "-4 (1 - a^2)/(1 + a^2)^2"},
         called=["j(0)"],
         traps=[
             Trap("4 (a^2 - 1) / (1 + a^2)^2", "That is U′(0). The information is minus the slope of the score."),

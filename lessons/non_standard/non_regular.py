@@ -1,6 +1,5 @@
 """Non-regular models: the uniform on (0, θ), its rate n and its exact pivot."""
 
-from functools import partial
 from math import exp, inf, log
 
 import numpy as np
@@ -222,10 +221,9 @@ def threshold(level: float = 0.95) -> Number:
 
 @exercise("endpoint-proof")
 def endpoint_proof() -> Proof:
-    # d is tied to n and t, so no blank offers all three: a true answer in the other letters would be marked wrong.
-    blank = partial(
-        formulas_in({"a": (0.5, 3), "d": (0.1, 0.9), "n": (5, 30), "t": (0.3, 1.5), "theta": (1, 3)}),
-        only="a n t theta",
+    blank = formulas_in(
+        {"a": (0.5, 3), "d": (0.1, 0.9), "n": (5, 30), "t": (0.3, 1.5), "theta": (1, 3)},
+        defined={"d": "theta t / n^(1/a)"},
     )
     return Proof(
         "M is the largest of n independent observations with density a(θ − y)^(a − 1)/θ^a on (0, θ), where a > 0. "

@@ -1,6 +1,6 @@
 """Separation: monotone likelihood, one-sided profile limits and Firth's bias reduction."""
 
-from functools import cache, partial
+from functools import cache
 from math import exp, inf, log
 
 import numpy as np
@@ -144,6 +144,7 @@ def half() -> Formula:
         "success. Find the β that maximises l + ½ log i.",
         answer="log((y + 1/2) / (n - y + 1/2))",
         symbols={"y": (1, 9), "n": (10, 30)},
+        known={"i(beta)": "n exp(beta)/(1 + exp(beta))^2"},
         called=["beta_hat"],
         traps=[
             Trap("(y + 1/2) / (n + 1)", "That is the estimate of π. Give its log odds."),
@@ -223,7 +224,7 @@ def no_events(rng: Generator) -> Number:
 
 @exercise("no-maximum-proof")
 def no_maximum_proof() -> Proof:
-    blank = partial(formulas_in(dict.fromkeys(["y", "eta", "p", "c"], (0.1, 0.9))), only="y eta")
+    blank = formulas_in(dict.fromkeys(["y", "eta", "p", "c"], (0.1, 0.9)), defined={"p": "expit(eta)"})
     return Proof(
         "In a logistic regression, a response y is 1 with chance p, whose log odds is η = xᵀβ. For some vector b, "
         "c = xᵀb is at least 0 for every success and at most 0 for every failure. Some c may be 0, but not "
@@ -252,7 +253,6 @@ def no_maximum_proof() -> Proof:
                 formula=blank(
                     "(y - p) c",
                     Trap("y - p", "That is the derivative in η, and η moves at the rate c."),
-                    only="y p c",
                 ),
             ),
             TrueStep("inside", "At any finite β, every p lies strictly between 0 and 1."),

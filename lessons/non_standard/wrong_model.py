@@ -77,6 +77,7 @@ def laplace() -> Formula:
         "Find the limit of θ̂, with no rounded constants.",
         answer="mu log(2)",
         symbols={"mu": (0.5, 5)},
+        known={"pr(Y>theta)": "exp(-theta/mu)", "E(U)": "2 exp(-theta/mu) - 1"},
         called=["theta_hat"],
         traps=[
             Trap("mu", "θ is the mean in the model, but this score does not match means. Write it down."),

@@ -31,6 +31,7 @@ def moment_theta() -> Formula:
         "the mean and variance of the distribution, and solve for θ.",
         answer="1 - v / ybar",
         symbols=MOMENTS,
+        known={"E(Y)": "nu theta", "var(Y)": "nu theta (1 - theta)"},
         traps=[Trap("v / ybar", "That estimates 1 − θ."), Trap("1 - ybar / v", "The ratio is upside down.")],
         hints=["The mean is νθ and the variance νθ(1 − θ).", "Divide one equation by the other, and ν cancels."],
         solution="νθ = ȳ and νθ(1 − θ) = v. So 1 − θ = v/ȳ, and θ̃ = 1 − v/ȳ. All that separates θ from ν is how far "
@@ -99,6 +100,7 @@ def zeros() -> Formula:
         "A share p₀ of the binomial counts are zero. Equate this to pr(Y = 0), and solve for ν in terms of θ.",
         answer="log(p0) / log(1 - theta)",
         symbols=ZEROS,
+        known={"pr(Y=0)": "(1 - theta)^nu"},
         traps=[
             Trap("log(p0) / log(theta)", "A count is zero when every trial fails."),
             Trap("-log(p0) / theta", "That is the Poisson approximation, for small θ. Solve exactly."),
@@ -115,6 +117,7 @@ def ones() -> Formula:
         "the observed share of ones, p₁, gives an equation for θ alone.",
         answer="p0 log(p0) theta / ((1 - theta) log(1 - theta))",
         symbols=ZEROS,
+        known={"nu": "log(p0)/log(1 - theta)"},
         traps=[Trap("p0 log(p0) theta / log(1 - theta)", "With one success there are ν − 1 failures, not ν.")],
         carry=Carry(["zeros"], lambda index: f"p0 {index} theta / (1 - theta)"),
         hints=["pr(Y = 1) = νθ(1 − θ)^(ν − 1).", "That is p₀ × νθ/(1 − θ). Now put in your formula for ν."],
@@ -219,6 +222,7 @@ def threshold() -> Formula:
         answer="n / (1 - theta)",
         bound="lower",
         symbols={"n": (2, 30), "nu": (20, 200), "theta": (0.05, 0.9)},
+        known={"var(Y)": "nu theta (1 - theta)"},
         traps=[
             Trap("(n - 1) / (1 - theta)", "The sum of squares is nv, since v has the divisor n."),
             Trap("n (1 - theta)", "The sum of squares is divided by the variance, νθ(1 − θ)."),
@@ -321,6 +325,7 @@ def integrate() -> Formula:
         "the integral of θ^(a − 1)(1 − θ)^(b − 1) from 0 to 1.",
         answer="beta(s + 1, n nu - s + 1)",
         symbols={"n": (2, 4), "nu": (4, 8), "s": (1, 6)},
+        known={"L(theta)": "theta^s (1 - theta)^(n nu - s)"},
         traps=[
             Trap("beta(s, n nu - s)", "The arguments of the beta function are each one more than the powers."),
             Trap("beta(s + 1, nu - s + 1)", "Each of the n counts has ν trials."),

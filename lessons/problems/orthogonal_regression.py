@@ -98,6 +98,7 @@ def slope_variance() -> Formula:
         f"{MODEL}. From the information matrix, find the variance of ψ̂ when λ is unknown too. {SUMS}",
         answer="sigma^2 / (Q - n xbar^2)",
         symbols=DESIGN,
+        known={"i_psipsi": "Q/sigma^2", "i_psilambda": "n xbar/sigma^2", "i_lambdalambda": "n/sigma^2"},
         traps=[
             Trap("sigma^2 / Q", "That inverts one entry, and is the variance if λ is known. Invert the matrix."),
             Trap(
@@ -169,6 +170,7 @@ def cross_information() -> Formula:
         f"parameterisation (ψ, τ). {SUMS}",
         answer="n (xbar - c) / sigma^2",
         symbols={**DESIGN, "c": (-3, 3)},
+        known={"i_psilambda": "n xbar/sigma^2", "i_lambdalambda": "n/sigma^2"},
         traps=[
             Trap("n (xbar + c) / sigma^2", "Substitute for the old parameter: λ = τ − cψ."),
             Trap("(n xbar - c) / sigma^2", "The c comes once for each observation."),
@@ -193,6 +195,7 @@ def tau() -> Formula:
         f"{MODEL}. Give the parameter τ, of the form λ + cψ, that is orthogonal to ψ. {SUMS}",
         answer="lambda + psi xbar",
         symbols={**LINE, **DESIGN},
+        known={"i_psitau": "n (xbar - c)/sigma^2"},
         traps=[
             Trap("lambda - psi xbar", "That doubles the cross information. The mean is τ + ψ(xᵢ − c)."),
             Trap("lambda + psi Q / (n xbar)", "That has an estimate uncorrelated with λ̂. It is ψ that must be kept."),
@@ -215,6 +218,7 @@ def new_information() -> Formula:
         f"parameterisation. {SUMS}",
         answer="(Q - n xbar^2) / sigma^2",
         symbols=DESIGN,
+        known={"tau": "lambda + psi xbar"},
         traps=[
             Trap("Q / sigma^2", "That varied ψ with λ fixed. Holding τ fixed turns the line about another point."),
             Trap("sigma^2 / (Q - n xbar^2)", "That is the variance. The information is its reciprocal."),

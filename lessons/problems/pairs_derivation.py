@@ -32,6 +32,7 @@ def treated_only() -> Formula:
         f"{MODEL} Give pr(Y₀ = 0, Y₁ = 1).",
         answer=f"exp(alpha + psi) / {BOTH}",
         symbols=SYMBOLS,
+        known={"pr(Y0=0)": "1/(1 + exp(alpha))", "pr(Y1=1)": "expit(alpha + psi)"},
         traps=[
             Trap("expit(alpha + psi)", "That is pr(Y₁ = 1). The control must also fail to respond."),
             Trap("expit(alpha) expit(alpha + psi)", "That has both responding. Here Y₀ = 0."),
@@ -80,6 +81,10 @@ def mixed() -> Formula:
         f"{MODEL} Give the chance that the pair is mixed, with one 0 and one 1 in either order.",
         answer=f"(exp(alpha + psi) + exp(alpha)) / {BOTH}",
         symbols=SYMBOLS,
+        known={
+            "pr(Y0=0,Y1=1)": "exp(alpha + psi)/((1 + exp(alpha)) (1 + exp(alpha + psi)))",
+            "pr(Y0=1,Y1=0)": "exp(alpha)/((1 + exp(alpha)) (1 + exp(alpha + psi)))",
+        },
         traps=[
             Trap(f"2 exp(alpha + psi) / {BOTH}", "The two orders are equally likely only if ψ = 0."),
             Trap(f"(1 + exp(2 alpha + psi)) / {BOTH}", "That is the chance that the two agree."),
@@ -100,6 +105,10 @@ def conditional() -> Formula:
         f"{MODEL} Given that just one of the two is 1, what is the chance that it is Y₁? Simplify as far as you can.",
         answer=COIN,
         symbols=SYMBOLS,
+        known={
+            "pr(Y0=0,Y1=1)": "exp(alpha + psi)/((1 + exp(alpha)) (1 + exp(alpha + psi)))",
+            "pr(mixed)": "(exp(alpha + psi) + exp(alpha))/((1 + exp(alpha)) (1 + exp(alpha + psi)))",
+        },
         traps=[
             Trap("1 / (1 + exp(psi))", "That is the chance that it is the control."),
             Trap("exp(psi)", "That is the odds of one order against the other. Divide by the chance of either."),

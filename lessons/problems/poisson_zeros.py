@@ -42,6 +42,7 @@ def log_likelihood() -> Formula:
         f"{COUNTS} Their observed total is t. Give the log likelihood l(μ).",
         answer="t log(mu) - n mu",
         symbols=MU | N | T,
+        known={"L(mu)": "mu^t exp(-n mu)"},
         sample={"y": (0, 6)},
         statistics={"t": "sum(y)"},
         up_to_constant_in="mu",
@@ -162,6 +163,7 @@ def binary_information() -> Formula:
         f"{ZEROS} Give the expected information about μ in these reduced data.",
         answer="n/(exp(mu) - 1)",
         symbols=MU | N,
+        known={"pr(Y=0)": "exp(-mu)"},
         traps=[
             Trap("n/(exp(-mu) (1 - exp(-mu)))", "That is the information about the chance of a zero. Transform it."),
             Trap("n/(1 - exp(-mu))", "The derivative in the transformation rule must be squared."),
@@ -275,6 +277,7 @@ def relative_variance() -> Formula:
         "error of the MLE of ρ, in terms of μ and n.",
         answer="(exp(mu) - 1)/(n mu^2)",
         symbols=MU | N,
+        known={"i(mu)": "n/(exp(mu) - 1)", "var(mu_hat)": "(exp(mu) - 1)/n"},
         traps=[
             Trap("(exp(mu) - 1)/(n mu)", "A variance is divided by the square of the scale: v²ρ² = μ²."),
             Trap("1/(n mu)", "That is for the full counts."),

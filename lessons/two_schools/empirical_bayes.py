@@ -272,7 +272,7 @@ def james_stein_proof() -> Proof:
                 "gain",
                 "There the saving k − R, in terms of k and h, is ___, which is positive.",
                 after="best",
-                formula=blank("(k - 2)^2 h", Trap("2 (k - 2)^2 h", "Take off the cost, a²h.")),
+                formula=blank("(k - 2)^2 h", Trap("2 (k - 2)^2 h", "Take off the cost, a²h."), where={"a": "k - 2"}),
                 uses="three",
                 may_use="normal",
             ),

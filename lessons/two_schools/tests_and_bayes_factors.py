@@ -83,6 +83,7 @@ def factor_formula() -> Formula:
         "factor B₀₁ in favour of H₀ when Z = z.",
         answer="sqrt(1 + r) exp(-z^2 r/(2 (1 + r)))",
         symbols={"z": (-3, 3), "r": (0.5, 30)},
+        known={"f0(z)": "exp(-z^2/2)/sqrt(2 pi)", "f1(z)": "exp(-z^2/(2 (1 + r)))/sqrt(2 pi (1 + r))"},
         called=["B"],
         traps=[
             Trap("exp(z^2 r/(2 (1 + r)))/sqrt(1 + r)", "That is B₁₀. The density under H₀ goes on top."),

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from support.commands import run
+from support.lessons import ask
 from support.proofs import RIGHT, spelt, write_lesson
 from tui_infer.course.answers import FalseStep, TrueStep, Verdict
 
@@ -144,3 +145,23 @@ def test_the_guides_proof_passes_the_check(tmp_path):
     (tmp_path / "wait.py").write_text(f"from tui_infer.course.kit import *\n{code}", "utf-8")
     (tmp_path / "wait.md").write_text(f"---\ntitle: Wait\n---\n## One\n{fold}@exercise no-memory\n", "utf-8")
     assert run("check", tmp_path)[:2] == (0, "1 lesson checked: 0 faults.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "typed", "verdict"),
+    [
+        ("non-regular/endpoint-proof", "(1 - t^a / n)^n", "(1 - (d/theta)^a)^n", Verdict.RIGHT),
+        ("non-regular/endpoint-proof", "(1 - t^a / n)^n", "1 - (d/theta)^a", Verdict.WRONG),
+        ("non-regular/endpoint-proof", "theta t / n^(1/a)", "d", Verdict.UNMARKED),  # the step says d = ___
+        ("boundary/mixture-proof", "n ybar^2", "Z²", Verdict.RIGHT),
+        ("information/identity-proof", "a^2/f^2 - b/f", "U^2 - b/f", Verdict.RIGHT),
+        ("separation/no-maximum-proof", "y eta - log(1 + exp(eta))", "y log p + (1-y) log(1-p)", Verdict.RIGHT),
+        ("empirical-bayes/james-stein-proof", "(k - 2)^2 h", "a^2 h", Verdict.RIGHT),
+        ("matched-pairs/inconsistency-proof", "2 log(B / C)", "2 logit(q)", Verdict.RIGHT),
+    ],
+)
+def test_a_blank_reads_a_letter_that_is_defined_by_the_others(name, answer, typed, verdict):
+    proof = ask(name, 0)
+    picks = [pick._replace(formula=typed) if pick.formula == answer else pick for pick in proof.model_picks]
+    assert picks != proof.model_picks
+    assert proof.mark("; ".join(map(str, picks))).verdict is verdict

@@ -1,7 +1,8 @@
 """The judge of a line of working towards a formula.
 
 A line is held to what is known: the answer, a quantity that the author gave, the derivative of a function above,
-or the side before it in a chain. An equation is held to the answer as its root. Any other line is not checked.
+or the side before it in a chain. An equation is held to the answer as its root. A line with no name may be
+any known quantity. Any other line is not checked.
 """
 
 import re
@@ -10,13 +11,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.answers.ledger import Goal, Ledger, Side
+from tui_infer.course.answers.ledger import Goal, Side
 from tui_infer.course.answers.quantities import claims_in, is_label, key, parted
 from tui_infer.course.answers.question import Judgement, Mark, Standing, Step, Verdict, WorkingLine
-from tui_infer.course.answers.sides import difference, logarithm
+from tui_infer.course.answers.sides import difference
+from tui_infer.course.answers.transcript import Transcript
 from tui_infer.course.answers.wording import INEQUALITY, in_symbols, two_readings
 from tui_infer.errors import UserError
-from tui_infer.expressions import EACH, Expression, Forks, parse
+from tui_infer.expressions import EACH, Expression, parse
 
 _INEXACT = re.compile(r"[≈≃≅∝~→]|->|\b(?:at|when|as|if|about|approx\w*)\b")
 _GRAVITY = [Standing.WRONG, Standing.UNREAD, Standing.FOLLOWS, Standing.UNCHECKED]
@@ -24,12 +26,11 @@ _UNCHECKED, _TRUE = Judgement(Standing.UNCHECKED), Judgement(Standing.TRUE)
 _NO_REASON = "That is not it."
 
 
-class Derivation:
+class Derivation(Transcript):
     """Call it on each of the `lines` in turn."""
 
     def __init__(self, goal: Goal, lines: Sequence[WorkingLine]) -> None:
-        self._goal, self._scope, self._ledger = goal, goal.scope, Ledger(goal)
-        self._lines, self._line = lines, lines[0]
+        super().__init__(goal, lines)
         self._label = ""  # of the chain in hand
         self._before: Side | None = None  # its latest side
 
@@ -44,42 +45,10 @@ class Derivation:
             if alone.verdict is Verdict.UNMARKED:
                 raise UserError(alone.message) from None
         if alone.verdict is Verdict.RIGHT and (self._is_last or judgement.standing is not Standing.WRONG):
-            return Judgement(Standing.ANSWER, alone.message)
+            return self._misnamed() or Judgement(Standing.ANSWER, alone.message)
         if judgement.standing is Standing.ANSWER and re.search(INEQUALITY, in_symbols(line.text)):
             return Judgement(Standing.UNREAD, alone.message)  # its condition does not hold
         return judgement
-
-    @property
-    def ends_in_a_step(self) -> bool:
-        """Whether the last line is more than a statement of the answer."""
-        return any(map(self._is_step, claims_in(self._lines[-1].claim)))
-
-    def shown(self) -> str:
-        """How the last line is read."""
-        claims = claims_in(self._lines[-1].claim)
-        if not any(sides[1:] for sides in claims) and not self._lines[-1].continues:
-            return str(self.value())
-        try:
-            return ",  ".join(" = ".join(map(self._shown, sides)) for sides in claims)
-        except UserError:  # it may have a name of the learner's own, such as odds
-            return str(self.value())
-
-    def value(self) -> Expression:
-        """Of the last line, with the learner's own names written out."""
-        for line in self._lines[:-1]:
-            with suppress(UserError):
-                for first, *rest in claims_in(line.claim):
-                    if rest and self._is_named([first, *rest]) and (side := self._side(rest[-1])):
-                        self._ledger.define(first, side)
-        claims = claims_in(self._lines[-1].claim)
-        side = self._side(claims[-1][-1]) if claims else None
-        if side is None or self._scope.others(side.value):
-            raise UserError("that is not yet a formula in the question's symbols.")
-        return side.value
-
-    def _shown(self, text: str) -> str:
-        read = None if is_label(text) else self._scope.read(text, {}, Forks())
-        return str(read[0]) if read else text
 
     @property
     def _is_last(self) -> bool:
@@ -88,9 +57,6 @@ class Derivation:
     @property
     def _is_exact(self) -> bool:
         return not _INEXACT.search(self._line.text)
-
-    def _side(self, text: str) -> Side | None:
-        return self._ledger.read(text, self._line.number)
 
     def _written_out(self, claim: str) -> str:
         """A bound, such as var(T) ≥ 1/i, with the learner's own names written out."""
@@ -103,37 +69,14 @@ class Derivation:
     def _judged(self, alone: Mark) -> Judgement:
         """A lone statement of the answer is marked as a whole."""
         claims = claims_in(self._line.text)
-        if len(self._lines) == 1 and not any(map(self._is_step, claims)):
+        if len(self._lines) == 1 and not any(self._is_step(each) or self._is_bare_step(each) for each in claims):
             return Judgement(Standing.WRONG if alone.verdict is Verdict.WRONG else Standing.UNREAD, alone.message)
         found = [self._claim(sides, self._line.continues and not place) for place, sides in enumerate(claims)]
         return _gravest(found) if found else _UNCHECKED
 
-    def _is_step(self, texts: list[str]) -> bool:
-        if not texts[1:]:
-            return False
-        if not self._goal.is_called(texts[0]) and (is_label(texts[0]) or not self._is_plain(texts[0])):
-            return True
-        with suppress(UserError):
-            sides = [self._side(text) for text in texts[is_label(texts[0]) :]]
-            return any(self._scope.others(each.value) for each in sides if each) or sides[-1] is None
-        return False
-
-    def _is_plain(self, text: str) -> bool:
-        """Whether it is a formula in the question's own symbols."""
-        with suppress(UserError):
-            return bool((side := self._side(text)) and not self._scope.others(side.value))
-        return False
-
-    def _is_named(self, texts: list[str]) -> bool:
-        """Whether the first side names the rest, and is not one side of an equation, as in p₀ = exp(−μ) or U = 0."""
-        if not is_label(texts[0]):
-            return False
-        with suppress(UserError):
-            first, last = self._side(texts[0]), self._side(texts[-1])
-            if first and last and (unknown := self._goal.unknown(last.value)):
-                return bool(first.uses or first.value.symbols - {*self._scope.own, unknown})
-        met = (*self._ledger.defined, *self._ledger.implied, *self._goal.known)
-        return texts[1:] != ["0"] or parted(key(texts[0]))[0] not in met
+    def _is_bare_step(self, texts: list[str]) -> bool:
+        side = None if texts[1:] and is_label(texts[0]) else self._side_if_read(texts[-1])
+        return bool(side and self._goal.name_of(side.value) and not self._goal.is_trap(side.value))
 
     def _claim(self, texts: list[str], continues: bool) -> Judgement:
         if continues:
@@ -180,10 +123,7 @@ class Derivation:
 
     def _chain(self, texts: list[str]) -> Judgement:
         """Each side in turn stands for the chain's label. Only the last has to be read."""
-        sides = []
-        for text in texts[:-1]:
-            with suppress(UserError):
-                sides.append(self._side(text))
+        sides = [self._side_if_read(text) for text in texts[:-1]]
         last, found = self._side(texts[-1]), []
         for side in filter(None, [*sides, last]):
             if side.text == "0" and self._before and self._goal.unknown(self._before.value):
@@ -206,6 +146,8 @@ class Derivation:
         mark = goal.mark(str(side.value) if side.uses else side.text)
         if mark.verdict is not Verdict.WRONG:
             return Judgement(Standing.ANSWER if mark.verdict is Verdict.RIGHT else Standing.UNREAD, mark.message)
+        if (step := self._unnamed(side)) and not goal.is_trap(side.value):
+            return step
         if source := self._ledger.blame(side, goal.answer, label, self._before):
             return Judgement(Standing.FOLLOWS, source=source)
         why = mark.message
@@ -225,12 +167,10 @@ class Derivation:
         return False
 
     def _against_known(self, side: Side) -> Judgement | None:
-        (name, argument), scope, typed = parted(key(self._label)), self._scope, side.value
-        true = self._goal.known.get(key(self._label)) or self._goal.known.get(name)
-        if true is None or argument not in ("", *true.symbols):
-            return None
-        agrees = scope.agree(typed, true, self._goal.optional(self._label))
-        if agrees or (name == "L" and scope.agree(logarithm(typed), logarithm(true), [self._goal.parameter])):
+        name, scope, typed = parted(key(self._label))[0], self._scope, side.value
+        if (true := self._goal.meaning(self._label)) is None:
+            return self._unnamed(side)
+        if agrees := self._goal.equals(typed, self._label, true):
             return _TRUE
         # With other symbols it may be the value at some point, and without n that for one observation.
         sampled = {"n", *scope.statistics, *(letter + EACH for letter in scope.sample)}
@@ -240,6 +180,21 @@ class Derivation:
         if name in ("i", "j") and not self._before and scope.agree(Expression("*", (parse("n"), typed)), true):
             return Judgement(Standing.UNCHECKED, "That is for one observation. The whole sample has n times as much.")
         return self._false(side, true, f"That is not {self._label}.")
+
+    def _unnamed(self, side: Side) -> Judgement | None:
+        """A side with no name is true if it is a known quantity, unless it goes on from something else."""
+        if self._label or (self._before and self._before.standing is not Standing.TRUE):
+            return None
+        name = self._goal.name_of(side.value)
+        return Judgement(Standing.TRUE, f"True, if that is {name}.") if name else None
+
+    def _misnamed(self) -> Judgement | None:
+        """The answer's value is sent back if it comes under the name of another known quantity."""
+        goal, (label, *rest) = self._goal, [[""], *claims_in(self._line.claim)][-1]
+        true = goal.meaning(label) if rest and not goal.is_called(label) else None
+        if true is None or goal.equals(goal.answer, label, true) is not False:
+            return None
+        return Judgement(Standing.UNREAD, f"Here {label} is not what the question asks for. Check the name.")
 
     def _against_above(self, side: Side) -> Judgement:
         """With no true value to go by, a step can still be held to the one before it."""

@@ -49,7 +49,8 @@ class Formula(Calculated[str, _Reading]):
     With `up_to_constant_in`, the answer may be out by a term that is free of that parameter, or of those parameters.
 
     `sample` gives the range of the observations, as {"y": (0.5, 4)}. Then n, ȳ and sums over the sample may be typed,
-    and `statistics` says what any of the symbols stand for, as {"t": "sum(y)"}.
+    and `statistics` says what any of the symbols stand for, as {"t": "sum(y)"}. `defined` has letters that are short
+    for formulas in the symbols, as {"Z": "ybar sqrt(n)"}.
 
     The learner may show working. `known` has what its lines can be held to, as {"l(mu)": "t log(mu) - n mu"}, which
     gives the score and the observed information too. `called` has names for the answer that the prompt does not give.
@@ -61,6 +62,7 @@ class Formula(Calculated[str, _Reading]):
     up_to_constant_in: str | Sequence[str] | None = None
     sample: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     statistics: Mapping[str, str] = field(default_factory=dict)
+    defined: Mapping[str, str] = field(default_factory=dict)
     known: Mapping[str, str] = field(default_factory=dict)
     called: Sequence[str] = ()
     one_line: bool = False
@@ -85,6 +87,7 @@ class Formula(Calculated[str, _Reading]):
             (f"{root}2", parse(f"{root}²")) if root in self.symbols else (root, parse(f"√{root}2"))
             for root in self._spreads
         )
+        spellings |= {name: parse(text, self.symbols, sample=self.sample) for name, text in self.defined.items()}
         constants = ["e"] if re.search("1 − π|π is", self.prompt) else ["e", "pi"]  # π may be a probability
         return Scope(self.symbols, self._parameters, self.sample, statistics, spellings, constants)
 
@@ -106,8 +109,13 @@ class Formula(Calculated[str, _Reading]):
                 return unmarked(error)
 
         names = {*names_asked_for(self.prompt), *map(key, self.called)} - {*map(key, self.known)}
-        goal = Goal(self._target(self.answer).formula, names, self._known, self._scope, mark_alone)
+        traps = [self._target(trap.answer).formula for trap in self.traps]
+        goal = Goal(self._target(self.answer).formula, names, self._known, traps, self._scope, mark_alone)
         return Derivation(goal, split_working(text))
+
+    def known_in(self, working: str) -> list[str]:
+        """The names of the `known` quantities whose values the working gives."""
+        return self._derivation(working).given() if working and self.known else []
 
     @cached_property
     def _known(self) -> dict[str, Expression]:
@@ -137,7 +145,7 @@ class Formula(Calculated[str, _Reading]):
 
     @cached_property
     def _names(self) -> list[str]:
-        return list(dict.fromkeys([*self.symbols, *self.statistics]))
+        return list(dict.fromkeys([*self.symbols, *self.statistics, *self.defined]))
 
     def how_to_type(self) -> str:
         optional = f" Terms free of {' and '.join(self._parameters)} are optional." if self._parameters else ""

@@ -1,10 +1,12 @@
 """What a learner's working has said so far: the names that it defines, and the lines that are known to be false."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from tui_infer.course.answers.consequences import Mean, carries
 from tui_infer.course.answers.quantities import SCORES, derivatives, key, parted
 from tui_infer.course.answers.question import Mark, Standing
 from tui_infer.course.answers.sides import Scope, logarithm
@@ -12,6 +14,7 @@ from tui_infer.course.answers.wording import without_constant
 from tui_infer.errors import UserError
 from tui_infer.expressions import Expression, Forks, other_readings, parse
 
+_A_LOG_LIKELIHOOD = re.compile("l(P|p|A|CR|C|c|M)?")  # or a profile, adjusted, conditional or marginal one
 _LONGEST_REREAD = 200  # characters, of a side whose other readings are tried
 _MOST_PARTS = 600  # of a side with its names written out: each definition could double it
 _LATEST = 3  # of the false lines, which are the ones that a new line is traced to
@@ -24,6 +27,7 @@ class Goal:
     answer: Expression
     names: Collection[str]
     given: Mapping[str, Expression]  # by the author
+    traps: Sequence[Expression]
     scope: Scope
     mark: Callable[[str], Mark]
 
@@ -52,7 +56,32 @@ class Goal:
         if self.is_called(label):
             return list(self.scope.parameters)
         name, argument = parted(key(label))
-        return [argument or self.parameter] if name == "l" and (argument or self.parameter) else []
+        parameter = argument or self.parameter
+        return [parameter] if parameter and _A_LOG_LIKELIHOOD.fullmatch(name) else []
+
+    def meaning(self, label: str) -> Expression | None:
+        """The true value of a name, unless that is unknown or is taken at some other argument."""
+        name, argument = parted(key(label))
+        true = self.known.get(key(label)) or self.known.get(name)
+        return true if true is not None and argument in ("", *true.symbols) else None
+
+    def equals(self, typed: Expression, label: str, true: Expression) -> bool | None:
+        """Whether it will do as the known quantity of that name. A likelihood may drop a factor."""
+        agrees = self.scope.agree(typed, true, self.optional(label))
+        if agrees is False and parted(key(label))[0] == "L":
+            return bool(self.scope.agree(logarithm(typed), logarithm(true), [self.parameter]))
+        return agrees
+
+    def name_of(self, value: Expression) -> str:
+        """The known quantity that has this value, if any. A derivative that is a mere number is passed over."""
+        names = {true: name for name, true in self.given.items()}
+        for name, true in self.known.items():
+            if true.symbols:
+                names.setdefault(true, name)
+        return next((name for true, name in names.items() if self.equals(value, name, true)), "")
+
+    def is_trap(self, value: Expression) -> bool:
+        return any(self.scope.agree(value, trap, self.scope.parameters) for trap in self.traps)
 
     def unknown(self, formula: Expression) -> str:
         """Its one symbol that the question lacks, if that means the answer."""
@@ -120,13 +149,28 @@ class Ledger:
             if true is self._goal.answer:
                 yield from (each for each in self._solved() if self._goal.has_root(each.value, side.value))
             for slip, its_true in self._slips[::-1][:_LATEST]:
-                if self._scope.carries((slip.value, its_true), (side.value, true)):
+                if carries(self._scope, (slip.value, its_true), (side.value, true), self._goal.optional(label)):
                     yield slip
+            yield from self._averaged(side, label)
 
         spoilt = self._spoilt
         source = next((each.line for each in suspects() if each.line in spoilt), None) if spoilt else None
         self._slips.append((side, true))
         return source
+
+    def _averaged(self, side: Side, label: str) -> Iterator[Side]:
+        """The lines from which this side comes by taking an expectation, or by setting the score's to zero."""
+        scope, own = self._scope, self.implied | self.defined
+        believed = {name: Side("", value, 0) for name, value in self._goal.known.items()} | own
+        sources = [slip for slip, _ in self._slips[::-1][:_LATEST]]
+        sources += [believed[name] for name in ("j", "l''") if name in believed]
+        for name, said in believed.items():
+            if mean := Mean.named(scope, name, said.value):
+                for source in sources:
+                    if self._spoilt & {source.line, said.line} and mean.leads(source.value, side.value):
+                        yield from (source, said)
+        if mean := Mean.named(scope, key(label), side.value):
+            yield from (own[name] for name in SCORES if name in own and mean.annuls(own[name].value))
 
     def blame_equation(self, residual: Side) -> int | None:
         """Note a false equation, and return the number of a false line that has the same root."""

@@ -11,7 +11,7 @@ from typing import Literal, Self, TypeVar
 from tui_infer.course.answers.formula import Formula
 from tui_infer.course.answers.open_ended import Prose
 from tui_infer.course.answers.proof_faults import faults_of_steps
-from tui_infer.course.answers.proof_steps import BLANK, FalseStep, Pick, TrueStep, read_picks
+from tui_infer.course.answers.proof_steps import BLANK, Credit, FalseStep, Pick, TrueStep, read_picks
 from tui_infer.course.answers.question import Mark, Question, Verdict, unmarked
 from tui_infer.errors import UserError
 from tui_infer.report.indices import with_small_indices
@@ -194,18 +194,26 @@ class Proof(Question):
         return replace(step.formula, prompt=step.formula.prompt or step.text, one_line=True)
 
     def share(self, text: str) -> float:
-        """Of an exam's marks. A true step in its place earns ½, or 1 if rightly filled in. A false one costs 1."""
-        earned, seen = 0.0, set[str]()
-        picks = self.picks(text)
+        """Of an exam's marks."""
+        return max(sum(each.share for each in self.credits(text)), 0) / len(self.true_steps)
+
+    def credits(self, text: str) -> Iterator[Credit]:
+        """A true step in its place earns ½, or 1 if rightly filled in. A false one costs 1."""
+        picks, seen = self.picks(text), set[str]()
         picked = {getattr(self.by_letter[pick.letter], "id", "") for pick in picks}
         for pick in picks:
             if isinstance(step := self.by_letter[pick.letter], FalseStep):
-                earned -= 1
+                yield Credit(pick, -1, f"False, which costs a share. {step.why}")
                 continue
-            if picked.intersection(step.after) <= seen:
-                earned += 1 if all(mark.verdict is Verdict.RIGHT for mark in self._filling_marks(pick, step)) else 0.5
+            if not picked.intersection(step.after) <= seen:
+                yield Credit(pick, 0, "No share: it rests on a step that comes later.")
+            elif flaws := [mark for mark in self._filling_marks(pick, step) if mark.verdict is not Verdict.RIGHT]:
+                yield Credit(
+                    pick, 0.5, " ".join(["Half a share.", *(mark.message.partition(" ")[2] for mark in flaws)])
+                )
+            else:
+                yield Credit(pick, 1)
             seen.add(step.id)
-        return max(earned, 0) / len(self.true_steps)
 
     def unfilled(self, text: str) -> list[str]:
         """The letters of the picked steps, true or false, that still have a gap."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from string import digits
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.calculated import Trap
 from tui_infer.course.answers.formula import Formula
 from tui_infer.errors import UserError, quoted
+from tui_infer.expressions import parse, spelt_out
 
 BLANK = "___"
 
@@ -40,6 +41,7 @@ class TrueStep:
         for name in ("after", "uses", "may_use"):
             if isinstance(ids := getattr(self, name), str):
                 object.__setattr__(self, name, ids.replace(",", " ").split())
+        _withhold_what_is_asked(self)
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,39 @@ class FalseStep:
     formula: Formula | None = None
     uses: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        _withhold_what_is_asked(self)
 
-def formulas_in(symbols: Mapping[str, tuple[float, float]], **shared: Any) -> Callable[..., Formula]:
-    """A maker of a proof's blanks, which share these symbols. `only` names those that one blank offers, if not all."""
 
-    def blank(answer: str, *traps: Trap, only: str = "") -> Formula:
+def formulas_in(
+    symbols: Mapping[str, tuple[float, float]], defined: Mapping[str, str] = {}, **shared: Any
+) -> Callable[..., Formula]:
+    """A maker of a proof's blanks, which share these symbols, and the letters that are `defined` in terms of them.
+
+    `only` names the symbols that one blank offers, if not all. `where` defines more letters for that blank alone.
+    """
+
+    def blank(answer: str, *traps: Trap, only: str = "", where: Mapping[str, str] = {}) -> Formula:
         offered = {name: symbols[name] for name in only.split() or symbols}
-        return Formula(answer=answer, symbols=offered, traps=traps, **shared)
+        withheld = symbols.keys() - offered.keys()
+        letters = {
+            name: text
+            for name, text in {**defined, **where}.items()
+            if withheld.isdisjoint(parse(text, symbols, sample=shared.get("sample", ())).symbols)
+        }
+        return Formula(answer=answer, symbols=offered, defined=letters, traps=traps, **shared)
 
     return blank
+
+
+def _withhold_what_is_asked(step: TrueStep | FalseStep) -> None:
+    """In "d = ___", the letter d is no answer."""
+    formula, text = step.formula, spelt_out(step.text)
+    for name in formula.defined if formula else ():
+        if formula and re.search(rf"(?:^|[a-z,.:] ){re.escape(name)} = {BLANK}", text):
+            symbols = {each: span for each, span in formula.symbols.items() if each != name}
+            defined = {each: value for each, value in formula.defined.items() if each != name}
+            object.__setattr__(step, "formula", replace(formula, symbols=symbols, defined=defined))
 
 
 class Pick(NamedTuple):
@@ -73,6 +99,14 @@ class Pick(NamedTuple):
     def __str__(self) -> str:
         by = f" by {', '.join(self.cited)}" if self.cited else ""
         return f"{self.letter}{by}{': ' * bool(self.formula)}{self.formula}"
+
+
+class Credit(NamedTuple):
+    """What a step earns in an exam, where a whole share is 1, and why if it is less."""
+
+    pick: Pick
+    share: float
+    why: str = ""
 
 
 def cited_in(text: str) -> tuple[str, ...]:

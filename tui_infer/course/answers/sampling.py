@@ -11,7 +11,7 @@ from tui_infer.expressions import EACH, Expression, compile_together, per_observ
 POINTS = 240
 FEWEST_POINTS = 24
 ROUNDING = 5e-3  # relative: what a constant may be out by, at three figures
-_SIZES = (3, 10)  # of samples: odd and even, and small enough for a product not to overflow
+SIZES = (3, 10)  # of samples: odd and even, and small enough for a product not to overflow
 # Equal formulas agree almost to the last bit wherever little cancels, and roughly everywhere. A near miss, however
 # near, fails the first test; a formula that is wrong on part of the range fails the second.
 _TIGHT, _SHARE_TIGHT = 1e-11, 1 / 3
@@ -52,7 +52,7 @@ class Sample:
             for name, (low, high) in sorted(ranges.items())
         }
         if observations:
-            fewest, most = ranges.get("n", _SIZES)
+            fewest, most = ranges.get("n", SIZES)
             sizes = np.floor(rng.uniform(np.ceil(fewest), np.floor(most) + 1, (1, POINTS)))
             absent = np.arange(sizes.max()) >= sizes[..., None]
             self.points["n"] = sizes

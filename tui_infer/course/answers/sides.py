@@ -10,7 +10,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.numerals import with_decimal_points
 from tui_infer.course.answers.quantities import LETTER, key, parted
-from tui_infer.course.answers.sampling import FEWEST_POINTS, ROUNDING, Sample, Values, is_rounded
+from tui_infer.course.answers.sampling import FEWEST_POINTS, ROUNDING, SIZES, Sample, Values, is_rounded
 from tui_infer.errors import UserError
 from tui_infer.expressions import EACH, GREEK, Expression, Forks, compile_together, find_symbol, parse, spelt_out, walk
 
@@ -103,6 +103,7 @@ class Scope:
 
     def points(self, *formulas: Expression, parameters: Collection[str] = ()) -> Sample:
         others = dict.fromkeys(frozenset().union(*map(self.others, formulas)), _OTHER_RANGE)
+        others |= {"n": SIZES} if "n" in others else {}
         observed = {name.removesuffix(EACH): others.pop(name) for name in list(others) if name.endswith(EACH)}
         return Sample({**self.ranges, **others}, parameters, {**self.sample, **observed}, self.statistics)
 
@@ -127,15 +128,6 @@ class Scope:
         return next(
             (why for why, mended in _mendings(typed, true) if points.agree(points.evaluate(mended), target)), None
         )
-
-    @np.errstate(all="ignore")
-    def carries(self, slip: tuple[Expression, Expression], later: tuple[Expression, Expression]) -> bool:
-        """Whether a later pair of a typed and a true value is out as an earlier pair is, or by a power of that."""
-        points = self.points(*slip, *later)
-        typed, true, later_typed, later_true = map(points.evaluate, (*slip, *later))
-        ratio, gap, powers = typed.values / true.values, typed.values - true.values, (1, -1, 2, -2, 0.5, -0.5)
-        moved = [later_true.values + gap, later_true.values - gap, *(later_true.values * ratio**k for k in powers)]
-        return any(points.agree(later_typed, Values(each, later_true.lost)) for each in moved)
 
     def is_root(self, root: Expression, residual: Expression, unknown: str) -> bool | None:
         """Whether the residual is far smaller there than close by. None if it has values at too few points to say."""
