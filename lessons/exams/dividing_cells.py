@@ -41,6 +41,7 @@ LAW = Blanks(
         "exact": Formula(
             answer="(2t - 1)^n",
             symbols={"t": (0.55, 0.99)} | N,
+            known={"pr(Y ≤ 2tθ)": "2t - 1"},
             traps=[
                 Trap("t^n", "That is for a uniform that starts at 0. This one starts at θ."),
                 Trap("1 - (2t - 1)^n", "That is the upper tail."),
@@ -49,6 +50,7 @@ LAW = Blanks(
         "limit": Formula(
             answer="exp(-2x)",
             symbols={"x": (0.1, 3)},
+            known={"the chance for finite n": "(1 - 2x/n)^n"},
             traps=[
                 Trap("exp(-x)", "That is for 2θ − M. Halving M halves its error."),
                 Trap("1 - exp(-2x)", "A large error means a small θ̂, so you want the lower tail of θ̂."),
@@ -69,6 +71,7 @@ COMBINED = Blanks(
         "error": Formula(
             answer="w^2/2 + 2(1 - w)^2 - w(1 - w)",
             symbols={"w": (0.05, 0.95)},
+            known={"the limiting bias": "1 - 3w/2", "the limiting variance": "(1 - w)^2 + w^2/4"},
             traps=[
                 Trap("w^2/4 + (1 - w)^2", "That is the variance. Add the square of the bias."),
                 Trap("w^2/2 + 2(1 - w)^2", "The errors are independent, but their means are not zero."),
@@ -98,6 +101,11 @@ CONDITIONAL = Formula(
     "The ratio A = M/S is ancillary. Find pr(S/θ ≤ v | A = a), for 1 < v < 2/a.",
     answer="(v^n - 1)/((2/a)^n - 1)",
     symbols={"v": (1.01, 1.3), "a": (1.05, 1.5)} | N,
+    known={
+        "the joint density of V and A": "n (n - 1) v^(n - 1) (a - 1)^(n - 2)",
+        "the conditional density": "n v^(n - 1)/((2/a)^n - 1)",
+        "its kernel": "v^(n - 1)",
+    },
     traps=[
         Trap("(v - 1)/(2/a - 1)", "It would be uniform given the difference M − S. Given the ratio it is not."),
         Trap("(v^(n - 1) - 1)/((2/a)^(n - 1) - 1)", "The change from (S, M) to (S, A) has the Jacobian S."),

@@ -14,6 +14,7 @@ ESTIMATE = Formula(
     "Give the maximum likelihood estimate of θ, in a form that holds for every count y.",
     answer="max(y - b, 0)",
     symbols={"y": (0, 9), "b": (1, 8)},
+    known={"l(θ)": "y log(b + theta) - theta", "U(θ)": "y/(b + theta) - 1"},
     traps=[Trap("y - b", "That is negative when y < b, and θ cannot be.")],
     solution="l(θ) = y log(b + θ) − θ rises until b + θ = y, and then falls. If y < b it falls from the start. So θ̂ = "
     "max(y − b, 0).",
@@ -26,6 +27,7 @@ NOTHING = Blanks(
         "confidence": Formula(
             answer="-log(alpha) - b",
             symbols=B | {"alpha": (0.005, 0.1)},
+            known={"the chance of a zero": "exp(-b - theta)"},
             bound="upper",
             traps=[
                 Trap("-log(alpha)", "That is the limit for the whole mean, b + θ."),
@@ -35,6 +37,7 @@ NOTHING = Blanks(
         "posterior": Formula(
             answer="-log(alpha)",
             symbols=B | {"alpha": (0.005, 0.1)},
+            known={"the posterior density": "exp(-theta)"},
             bound="upper",
             traps=[Trap("-log(alpha) - b", "That lets the prior run down to θ = −b. Normalise over θ ≥ 0.")],
         ),
@@ -50,6 +53,7 @@ ONE = Blanks(
         "mean": Formula(
             answer="(b + 2)/(b + 1)",
             symbols=B,
+            known={"L(θ)": "(b + theta) exp(-theta)"},
             traps=[
                 Trap("2 - b", "That lets the prior run down to θ = −b."),
                 Trap("b + 2", "Divide by the integral of (b + θ) exp(−θ)."),
@@ -58,6 +62,7 @@ ONE = Blanks(
         "factor": Formula(
             answer="b (1 + m)^2/(b (1 + m) + m)",
             symbols=B | {"m": (0.3, 9)},
+            known={"the null likelihood": "b exp(-b)", "the average likelihood": "exp(-b) (b/(1 + m) + m/(1 + m)^2)"},
             traps=[
                 Trap("(b (1 + m) + m)/(b (1 + m)^2)", "That is the factor against θ = 0."),
                 Trap("b exp(m)/(b + m)", "That puts θ = m. Average the likelihood over the prior."),

@@ -20,6 +20,7 @@ FIT = Blanks(
         "score": Formula(
             answer="n/theta - sum(1/y_i)",
             symbols=THETA,
+            known={"l(θ)": "n log(theta) - theta sum(1/y_i)"},
             sample=SAMPLE,
             traps=[
                 Trap("-sum(1/y_i)", "That starts from the distribution function. Differentiate it in y first."),
@@ -31,6 +32,7 @@ FIT = Blanks(
             symbols={},
             sample=SAMPLE,
             traps=[Trap("ybar", "The mean of the reciprocals is not the reciprocal of the mean.")],
+            carry=Carry(["score"], lambda score: solved(f"theta {score}", "theta")),
         ),
     },
     solution="The density is θy⁻² exp(−θ/y), so l = n log θ − θΣ(1/yᵢ) and U = n/θ − Σ(1/yᵢ). This falls through zero "
@@ -41,6 +43,7 @@ LIMIT = Formula(
     "Find the value θ₀ to which θ̂ converges as n grows.",
     answer="(k - 1) s",
     symbols=GAMMA,
+    known={"E(1/Y)": "1/((k - 1) s)"},
     traps=[
         Trap("k s", "That is E(Y). The limit is 1/E(1/Y), which is smaller."),
         Trap("1/((k - 1) s)", "That is E(1/Y). Take its reciprocal."),
@@ -57,6 +60,7 @@ SANDWICH = Blanks(
         "score variance": Formula(
             answer="1/((k - 1)^2 (k - 2) s^2)",
             symbols=GAMMA,
+            known={"E(1/Y²)": "1/((k - 1) (k - 2) s^2)"},
             traps=[
                 Trap("1/((k - 1)^2 s^2)", "That is 1/θ₀², from the information identity, which needs a true model."),
                 Trap("1/((k - 1)(k - 2) s^2)", "That is the mean of 1/Y². Take off the squared mean of 1/Y."),
@@ -65,6 +69,7 @@ SANDWICH = Blanks(
         "limit variance": Formula(
             answer="(k - 1)^2 s^2/(k - 2)",
             symbols=GAMMA,
+            known={"the sensitivity": "1/((k - 1)^2 s^2)"},
             traps=[
                 Trap("(k - 1)^2 s^2", "That is what her model says. Use the sandwich."),
                 Trap("(k - 1)^2 (k - 2) s^2", "That inverts the score's variance. It belongs on top."),

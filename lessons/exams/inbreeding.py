@@ -21,6 +21,7 @@ LIKELIHOOD = Formula(
     "Give the log likelihood l(ψ, λ), writing a + h + b for n.",
     answer=f"h log(psi) + (2a + h) log(lambda) - {EVERY} log(lambda^2 + 2 psi lambda + 1)",
     symbols=PSI | LAMBDA | COUNTS,
+    known={"the product of the chances": f"lambda^(2a) (2 psi lambda)^h/(lambda^2 + 2 psi lambda + 1)^{EVERY}"},
     up_to_constant_in=["psi", "lambda"],
     traps=[
         Trap("h log(psi) + (2a + h) log(lambda)", "The three ratios must be divided by their sum."),
@@ -51,6 +52,10 @@ RATIO = Formula(
     "above 0, find p(h + 2)/p(h).",
     answer="4 psi^2 a b/((h + 1)(h + 2))",
     symbols=PSI | COUNTS,
+    known={
+        "the weight of this table": "(2 psi)^h/(a! h! b!)",
+        "the weight of the next": "(2 psi)^(h + 2)/((a - 1)! (h + 2)! (b - 1)!)",
+    },
     traps=[
         Trap("psi^2 a b/((h + 1)(h + 2))", "Each plant of type AB brings a factor 2 as well as ψ."),
         Trap("4 psi^2", "The two tables have different multinomial coefficients."),

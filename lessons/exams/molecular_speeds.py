@@ -89,6 +89,7 @@ SCORE = Blanks(
         "score": Formula(
             answer="sum(y_i^2)/theta^3 - 3n/theta",
             symbols=THETA,
+            known={"l(θ)": "-3n log(theta) - sum(y_i^2)/(2 theta^2)"},
             sample=SAMPLE,
             traps=[
                 Trap("sum(y_i^2)/theta^3 - 3/theta", "Each of the n densities has its own θ⁻³."),
@@ -98,6 +99,7 @@ SCORE = Blanks(
         "information": Formula(
             answer="6n/theta^2",
             symbols=THETA | N,
+            known={"j(θ)": "3 sum(y_i^2)/theta^4 - 3n/theta^2", "E(Y²)": "3 theta^2"},
             traps=[
                 Trap("6/theta^2", "That is for one molecule."),
                 Trap("3n/(2 theta^4)", "That is the information about θ²."),
@@ -144,6 +146,7 @@ EFFICIENCY = Blanks(
         "its variance": Formula(
             answer="(3 pi/8 - 1) theta^2/n",
             symbols=THETA | N,
+            known={"var(Y)": "(3 - 8/pi) theta^2"},
             traps=[Trap("(3 - 8/pi) theta^2/n", "That is the variance of Ȳ. The multiplier comes out squared.")],
         ),
         "efficiency": Number(

@@ -15,6 +15,7 @@ NAIVE = Formula(
     "To what does the least squares slope (ΣXᵢYᵢ)/(ΣXᵢ²) converge?",
     answer="beta v/(v + t)",
     symbols=MODEL,
+    known={"E(XY)": "beta v", "E(X²)": "v + t"},
     traps=[
         Trap("beta", "The error δ adds to the mean of X², and not to that of XY."),
         Trap("beta v/(v + s)", "It is the error in X that does the harm, not that in Y."),
@@ -78,6 +79,7 @@ CORRECTED = Formula(
     "The equation Σ{XᵢYᵢ − β(Xᵢ² − c)} = 0 is unbiased for one known constant c. With that c, give the root β̃.",
     answer="sum(x_i y_i)/(sum(x_i^2) - n t)",
     symbols={"t": (0.1, 0.9)},
+    known={"the mean of one term": "beta (c - t)"},
     sample=PAIRS,
     traps=[
         Trap("sum(x_i y_i)/(sum(x_i^2) - t)", "Each of the n terms has its own c."),
@@ -91,6 +93,7 @@ VARIANCE = Formula(
     "Find the variance of the normal limit of √n(β̃ − β).",
     answer="((v + t)(s + beta^2 t) + beta^2 t^2)/v^2",
     symbols=MODEL,
+    known={"var(Y − βX)": "s + beta^2 t", "the variance of one term": "(v + t) (s + beta^2 t) + beta^2 t^2"},
     traps=[
         Trap("(v + t)(s + beta^2 t)/v^2", "X and Y − βX share the error δ, so they are correlated."),
         Trap("((v + t)(s + beta^2 t) + beta^2 t^2)/(v + t)^2", "The equation's slope has mean −E(X² − t) = −v."),

@@ -21,6 +21,7 @@ ESTIMATE = Blanks(
         "l(θ)": Formula(
             answer="(sum(y_i) - n) log(theta) - theta sum(y_i)",
             symbols=THETA,
+            known={"L(θ)": "theta^(sum(y_i) - n) exp(-theta sum(y_i))"},
             sample=SAMPLE,
             up_to_constant_in="theta",
             traps=[
@@ -31,6 +32,7 @@ ESTIMATE = Blanks(
         "MLE": Formula(
             answer="1 - 1/ybar",
             symbols={},
+            known={"U(θ)": "(sum(y_i) - n)/theta - sum(y_i)"},
             sample=SAMPLE,
             traps=[
                 Trap("ybar - 1", "That counts every later case as caused by the first. It can exceed 1."),
@@ -69,6 +71,7 @@ MOMENTS = Blanks(
         "mean": Formula(
             answer="1/(1 - theta)",
             symbols=THETA,
+            known={"the score of one outbreak": "(y - 1)/theta - y"},
             traps=[
                 Trap("1 + theta", "That stops after one generation of cases."),
                 Trap("theta/(1 - theta)", "That leaves out the first case."),
@@ -77,6 +80,7 @@ MOMENTS = Blanks(
         "information": Formula(
             answer="n/(theta (1 - theta))",
             symbols=THETA | N,
+            known={"j(θ)": "(sum(y_i) - n)/theta^2"},
             traps=[
                 Trap("1/(theta (1 - theta))", "That is the information in one outbreak."),
                 Trap("n/(theta^2 (1 - theta))", "The observed information has Σyᵢ − n on top, not Σyᵢ."),
@@ -86,6 +90,7 @@ MOMENTS = Blanks(
         "variance": Formula(
             answer="theta/(1 - theta)^3",
             symbols=THETA,
+            known={"the variance of one score": "1/(theta (1 - theta))"},
             traps=[
                 Trap("1/(1 - theta)^2", "That is the mean's slope in θ. The canonical parameter is log θ − θ."),
                 Trap("theta (1 - theta)", "That is 1/i for one outbreak, which belongs to θ̂ and not to Y."),
@@ -104,6 +109,7 @@ LIMIT = Formula(
     "Let μ = E(Y), and let μ̂ be its MLE. As n grows, √n(log μ̂ − log μ) tends in law to N(0, v). Find v in terms of θ.",
     answer="theta/(1 - theta)",
     symbols=THETA,
+    known={"the limiting variance for θ": "theta (1 - theta)"},
     traps=[
         Trap("theta (1 - theta)", "That is for θ̂. Multiply by the square of the derivative of log μ."),
         Trap("theta/(1 - theta)^3", "That is for μ̂. Now take logarithms."),

@@ -17,6 +17,7 @@ ONE = Blanks(
         "balance": Formula(
             answer="sqrt(x/z)",
             symbols=PSI | PAIR,
+            known={"l(λ)": "-x/(psi lambda) - z lambda/psi", "∂l/∂λ": "(x/lambda^2 - z)/psi"},
             traps=[
                 Trap("x/psi", "That uses only the first channel."),
                 Trap("x/z", "The ratio of the means is λ², not λ."),
@@ -64,6 +65,7 @@ LIMIT = Formula(
     "To what does ψ̂ converge as n grows?",
     answer="pi psi/4",
     symbols=PSI,
+    known={"E(√X)": "sqrt(pi psi lambda)/2"},
     traps=[
         Trap("psi", "The mean of a root is less than the root of the mean. Each λᵢ has only two readings behind it."),
         Trap("psi/2", "That is the limit for normal pairs. Work out E(Y) for this model."),
@@ -80,6 +82,7 @@ ADJUSTED = Blanks(
         "term": Formula(
             answer="n log(psi)/2",
             symbols=PSI | N,
+            known={"the information for one λ": "2x/(psi lambda^3)"},
             up_to_constant_in="psi",
             traps=[
                 Trap("-n log(psi)/2", "The information is proportional to 1/ψ, and half its log is subtracted."),
@@ -89,6 +92,7 @@ ADJUSTED = Blanks(
         "limit": Formula(
             answer="pi psi/3",
             symbols=PSI,
+            known={"the adjusted estimate": "4 ybar/3"},
             traps=[Trap("psi", "The adjustment is only approximate, and here it overshoots a little.")],
             carry=Carry(
                 ["c", "term"],
@@ -108,6 +112,7 @@ REPAIR = Blanks(
         "variance": Formula(
             answer="(16/pi^2 - 1) psi^2/n",
             symbols=PSI | N,
+            known={"var(Y)": "(1 - pi^2/16) psi^2"},
             traps=[
                 Trap("(1 - pi^2/16) psi^2/n", "That is the variance of Ȳ. The multiplier comes out squared."),
                 Trap("psi^2/(2n)", "That is the bound, with every λᵢ known."),

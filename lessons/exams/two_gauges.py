@@ -46,6 +46,10 @@ PIVOT = Formula(
     "Express the pivot T of (b) in terms of q, r, n and ψ.",
     answer="sqrt(n - 2) (q^2 - psi^2)/(2 q psi sqrt(1 - r^2))",
     symbols=OBSERVED | {"n": (4, 40)},
+    known={
+        "the covariance, in units of the variance of Z": "q^2 - psi^2",
+        "the correlation of U and V": "(q^2 - psi^2)/sqrt((q^2 + psi^2)^2 - 4 q^2 psi^2 r^2)",
+    },
     traps=[
         Trap("sqrt(n - 2) (q^2 - psi^2)/(2 q psi)", "That takes the sample covariance of X and Z to be zero."),
         Trap("(q^2 - psi^2)/sqrt((q^2 + psi^2)^2 - 4 q^2 psi^2 r^2)", "That is R. Go on to T."),
@@ -61,6 +65,7 @@ IGNORED = Formula(
     "and the F test behaves as if v were 1. Use the pivot to find the true v.",
     answer="1 - rho^2",
     symbols={"rho": (-0.9, 0.9)},
+    known={"the approximate pivot": "sqrt(n) log(q)/sqrt(1 - rho^2)"},
     traps=[
         Trap("1 - rho", "That is for a difference of means. Squares have correlation ρ²."),
         Trap("4 (1 - rho^2)", "That is for log q². Or else note that q − 1/q is nearly 2 log q."),

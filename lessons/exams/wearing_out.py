@@ -19,6 +19,7 @@ SCORE = Blanks(
         "l": Formula(
             answer="sum(log(lambda + psi y_i)) - lambda sum(y_i) - psi sum(y_i^2)/2",
             symbols=LAMBDA | {"psi": (0.1, 2)},
+            known={"f(y)": "(lambda + psi y) exp(-lambda y - psi y^2/2)"},
             sample=SAMPLE,
             up_to_constant_in=["psi", "lambda"],
             traps=[
@@ -28,6 +29,7 @@ SCORE = Blanks(
         "score": Formula(
             answer="sum(y_i)/lambda - sum(y_i^2)/2",
             symbols=LAMBDA,
+            known={"the score at any ψ": "sum(y_i/(lambda + psi y_i)) - sum(y_i^2)/2"},
             sample=SAMPLE,
             traps=[Trap("n/lambda - sum(y_i^2)/2", "The derivative of λ + ψy in ψ is y.")],
             carry=Carry(["l"], lambda loglik: substituted(derivative(loglik, "psi"), psi=0)),
@@ -46,11 +48,13 @@ INFORMATION = Blanks(
         "i_ψψ": Formula(
             answer="2n/lambda^4",
             symbols=LAMBDA | N,
+            known={"the observed entry": "sum(y_i^2)/lambda^2"},
             traps=[Trap("n/lambda^4", "E(Y²) is 2/λ². It is the variance that is 1/λ².")],
         ),
         "i_ψλ": Formula(
             answer="n/lambda^3",
             symbols=LAMBDA | N,
+            known={"the observed entry": "sum(y_i)/lambda^2"},
             traps=[Trap("-n/lambda^3", "Information is minus the second derivative, off the diagonal too.")],
         ),
         "i_λλ": Formula(answer="n/lambda^2", symbols=LAMBDA | N, traps=[Trap("1/lambda^2", "That is for one pump.")]),

@@ -77,7 +77,7 @@ class Lesson:
 
     @property
     def module_path(self) -> Path:
-        return self.path.with_name(self.id.replace("-", "_") + ".py")
+        return self.path.with_name(self.id.rpartition("/")[2].replace("-", "_") + ".py")
 
     def activity_ids(self, kind: Kind) -> list[str]:
         return [page.activity for page in self.pages if page.kind == kind]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tui_infer.course.answers import FalseStep, Proof
 from tui_infer.course.answers.proof_steps import Pick
-from tui_infer.report.lines import Line, Paper, Span, stacked
+from tui_infer.report.lines import Line, Paper, Span, Style, stacked
 from tui_infer.report.prose import inline, sentence
 
 TO_PICK = "Steps to pick from, some of them false"
@@ -14,11 +14,28 @@ def offer_lines(proof: Proof, paper: Paper, letters: Iterable[str] | None = None
     """The conditions, and the steps to pick from."""
     conditions = [line for number, text in proof.numbered for line in paper.wrap(inline(text), f"  {number}) ")]
     steps = step_lines(proof, map(Pick, proof.by_letter if letters is None else letters), paper)
-    return stacked(_headed("Conditions to cite, if given", conditions, paper), _headed(TO_PICK, steps, paper))
+    return stacked(
+        _headed("Conditions to cite, if given" if steps else "Conditions", conditions, paper),
+        _headed(TO_PICK, steps, paper),
+    )
 
 
 def step_lines(proof: Proof, picks: Iterable[Pick], paper: Paper) -> list[Line]:
     return [line for pick in picks for line in paper.wrap(inline(proof.as_filled(pick)), f"  {pick.letter}) ")]
+
+
+def credit_lines(proof: Proof, text: str, paper: Paper) -> list[Line]:
+    """A proof that was handed in, with what each step earns."""
+    lines: list[Line] = []
+    credits = list(proof.credits(text))
+    for pick, share, why in credits:
+        sign = " " if paper.plain or paper.ascii else "✓" if share == 1 else "½" if share > 0 else "✗"
+        style: Style = "right" if share == 1 else "warning" if share > 0 else "wrong"
+        first, *rest = paper.wrap(inline(proof.as_filled(pick)), f"{sign} {pick.letter}) ")
+        lines += [[Span(first[0].text, style), *first[1:]], *rest, *paper.wrap(sentence(why, "faint"), " " * 5)]
+    missing = len(proof.true_steps) - sum(each.share >= 0 for each in credits)
+    lack = f"{missing} of the {len(proof.true_steps)} true steps {'is' if missing == 1 else 'are'} missing."
+    return [*lines, *(paper.say(lack, "warning", "  ") if missing else [])]
 
 
 def key_lines(proof: Proof, paper: Paper) -> list[Line]:

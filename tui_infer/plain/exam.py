@@ -5,11 +5,16 @@ from itertools import chain
 from string import ascii_lowercase
 
 from tui_infer.course import layout
+from tui_infer.course.answers import Proof
 from tui_infer.course.exams.layout import prompt_lines
 from tui_infer.course.exams.marking import unreadable
 from tui_infer.errors import UserError, quoted
 from tui_infer.plain.console import Command, Console
+from tui_infer.plain.proof import Proving
+from tui_infer.plain.working import LINE_COMMAND, mended, numbered
+from tui_infer.report.lines import Span
 from tui_infer.report.prose import prose, sentence
+from tui_infer.study.assembly import Assembly
 from tui_infer.study.exams import pages
 from tui_infer.study.exams.sitting import Place, Sitting
 
@@ -57,7 +62,49 @@ class _Writing:
         ]
         while not sitting.paper.handed_in:
             name = self._ask()
-            self._console.converse(f"{name}, {sitting.paper.time_left}", commands, self._take)
+            self._console.converse(f"{name}, {sitting.paper.time_left}", [*self._own_commands(), *commands], self._take)
+
+    def _own_commands(self) -> list[Command]:
+        """Those for the kind of answer in hand."""
+        if self._at == len(self._asks):
+            return []
+        if proving := self._proving():
+            return proving.commands
+        is_worked = self._asks[self._at][1].question.takes_working
+        return [Command(*LINE_COMMAND, self._mend)] if is_worked else []
+
+    @property
+    def _text(self) -> str:
+        return self._sitting.text(*self._asks[self._at])
+
+    def _write(self, text: str) -> None:
+        self._sitting.write(*self._asks[self._at], text)
+
+    def _proving(self) -> Proving | None:
+        if not isinstance(proof := self._asks[self._at][1].question, Proof):
+            return None
+        return Proving(self._console, lambda: Assembly(proof, self._text), self._write, self._take_whole, "next")
+
+    def _take_whole(self, text: str) -> None:
+        self._write(text)
+        self._read_back()
+
+    def _read_back(self) -> None:
+        self._console.show(pages.reading_lines(self._asks[self._at][1], self._text, self._paper, "Read as"))
+
+    def _mend(self, change: str) -> None:
+        self._write(mended(self._text, change))
+        self._console.show(numbered(self._text, self._paper))
+        self._read_back()
+
+    def _add_line(self, line: str) -> None:
+        """It takes the place of a last line that cannot be read."""
+        item, rows = self._asks[self._at][1], self._text.splitlines()
+        self._take_whole("\n".join([*(rows[:-1] if unreadable(item, self._text) else rows), line]))
+        if unreadable(item, self._text):
+            self._console.say("Type it again, or press Enter to leave it for now.")
+        else:
+            self._console.say(f"Type line {len(self._text.splitlines()) + 1}, or press Enter to go on.")
 
     def _ask(self) -> str:
         sitting, paper = self._sitting, self._paper
@@ -76,10 +123,14 @@ class _Writing:
             self._console.show(prompt_lines(place.letter, place.part, paper), layout.listed_lines(item.question, paper))
         self._shown, text = place, sitting.text(place, item)
         label = sentence(f"For {item.label}: ") if item.label else []
-        how = (
-            sentence("Write in your own words.") if item.question.kind == "prose" else layout.how_to_type(item.question)
-        )
-        self._console.show([*paper.wrap([*label, *how]), *(paper.say(f"Your answer so far: {text}") if text else [])])
+        how, so_far = layout.how_to_type(item.question), paper.say(f"Your answer so far: {text}")
+        if proving := self._proving():
+            how, so_far = [Span(proving.how)], proving.so_far()
+        elif item.question.takes_working:
+            so_far = numbered(text, paper)
+        elif item.question.kind == "prose":
+            how = sentence("Write in your own words.")
+        self._console.show([*paper.wrap([*label, *how]), *(so_far if text else [])])
         return place.name
 
     def _take(self, text: str) -> bool:
@@ -90,15 +141,18 @@ class _Writing:
         sitting, (place, item) = self._sitting, self._asks[self._at]
         if text.lower() in ("hint", "solution"):
             raise UserError("There are no hints or solutions until you type finish.")
+        proving = self._proving()
+        if proving or item.question.takes_working:
+            proving.take(text) if proving else self._add_line(text)
+            return False
         if item.question.kind != "prose":
             sitting.write(place, item, text)
         elif text != ".":
             self._console.say("Go on writing. A line with only a full stop ends your answer.")
             for line in chain([text], self._console.read_lines()):
                 sitting.write(place, item, f"{sitting.text(place, item)}\n{line}".lstrip("\n"))
-        text = sitting.text(place, item)
-        self._console.show(pages.reading_lines(item, text, self._paper, "Read as"))
-        if unreadable(item, text):
+        self._read_back()
+        if unreadable(item, self._text):
             self._console.say("Type it again, or press Enter to leave it for now.")
             return False
         return self._turn(1)
@@ -123,7 +177,7 @@ class _Writing:
 
     def _erase(self) -> bool:
         if self._at < len(self._asks):
-            self._sitting.write(*self._asks[self._at], "")
+            self._write("")
         return True
 
     def _pause(self) -> bool:

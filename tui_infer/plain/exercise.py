@@ -12,22 +12,25 @@ from tui_infer.errors import UserError
 from tui_infer.plain.console import Command, Console
 from tui_infer.plain.folds import offered
 from tui_infer.plain.proof import Proving
+from tui_infer.plain.working import LINE_COMMAND, mended, numbered
 from tui_infer.report.lines import Line
-from tui_infer.report.numbers import plural
+from tui_infer.study.assembly import Assembly
 from tui_infer.study.practice import Practice
 
 
 class Asking:
     def __init__(self, console: Console, practice: Practice) -> None:
         self._console, self._paper, self._practice = console, console.paper, practice
-        self._proving = Proving(console, practice, self._submit) if isinstance(practice.question, Proof) else None
+        is_proof = isinstance(practice.question, Proof)
+        self._proving = Proving(console, self._assembly, practice.draft, self._submit) if is_proof else None
         self._kept = ""  # working to go on from, though its last line is wrong
 
     @property
     def commands(self) -> list[Command]:
+        mark = Command("mark", "mark your proof", lambda _: self._submit(self._assembly().text))
         erase = Command("erase", "clear what you have written", lambda _: self._practice.draft(""))
         return [
-            *(self._proving.commands if self._proving else []),
+            *([mark, *self._proving.commands] if self._proving else []),
             *([erase] if isinstance(self._practice.question, Prose | Proof) else []),
             *(self._working_commands if self._practice.question.takes_working else []),
             Command("hint", "give the next hint", lambda _: self._hint()),
@@ -39,9 +42,7 @@ class Asking:
     def _working_commands(self) -> list[Command]:
         return [
             Command("keep", "keep a wrong line of working, and go on from it", lambda _: self._keep()),
-            Command(
-                "line N TEXT", "put TEXT in place of line N of your working; with no text, take it out", self._mend
-            ),
+            Command(*LINE_COMMAND, lambda text: self._submit(mended(self._practice.round.text, text))),
             Command("erase", "clear your working", lambda _: self._practice.draft("")),
         ]
 
@@ -59,14 +60,17 @@ class Asking:
         )
         self._ending()
 
+    def _assembly(self) -> Assembly:
+        assert isinstance(self._practice.question, Proof)
+        return Assembly(self._practice.question, self._practice.round.text)
+
     def _so_far(self) -> list[Line]:
         if self._proving:
             return self._proving.so_far()
         practice, text = self._practice, self._practice.round.text
         if not (practice.question.takes_working and "\n" in text):
             return self._paper.say(f"Your answer so far: {text}")
-        rows = [] if practice.mark else [(number, row, None) for number, row in enumerate(text.splitlines(), 1)]
-        return [*self._paper.say("Your working so far:"), *layout.working_lines(rows, self._paper)]
+        return numbered("" if practice.mark else text, self._paper)
 
     def answer(self, text: str) -> None:
         practice = self._practice
@@ -91,13 +95,6 @@ class Asking:
     def _keep(self) -> None:
         self._kept = self._practice.round.text
         self._console.say(f"Type line {len(self._kept.splitlines()) + 1}.")
-
-    def _mend(self, text: str) -> None:
-        rows, (number, _, new) = self._practice.round.text.splitlines(), text.partition(" ")
-        if not (number.isdecimal() and 1 <= int(number[:9]) <= len(rows)):
-            raise UserError(f"Your working has {plural(len(rows), 'line')}. Type line, its number, and the new text.")
-        rows[int(number) - 1 : int(number)] = [new] if new else []
-        self._submit("\n".join(rows))
 
     def _submit(self, text: str, listed: bool = True) -> None:
         """With `listed`, every line of working is read out with its mark, and not only the verdict."""

@@ -1,6 +1,7 @@
 """Going through the pages of a lesson or a review."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -49,7 +50,9 @@ def work_review(console: Console, review: Review) -> None:
     while not review.at_end:
         titles = [f"{lesson.title}: {page.title}" for lesson, page, _ in review.queue]
         console.say(f"{review.title} {review.count}. {titles[review.index]}")
-        lesson, page, _ = review.queue[review.index]
+        lesson, page, begin = review.queue[review.index]
+        with suppress(Exception):  # it is told below
+            page = review.practice().page if begin else page  # whose text may come only with the question
         console.show(offered(page.text, page, console.paper))
         more = _page_commands(console, review.progress, lesson, page)
         review.go(_stay(console, more, review.index, titles, lambda: _exercise(console, review.practice())))

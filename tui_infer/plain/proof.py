@@ -2,33 +2,38 @@
 
 from collections.abc import Callable
 
-from tui_infer.course.answers import Proof
 from tui_infer.course.answers.proof_steps import Pick, cited_in
 from tui_infer.course.proof_layout import offer_lines, step_lines
 from tui_infer.errors import UserError
 from tui_infer.plain.console import Command, Console
 from tui_infer.report.lines import Line
 from tui_infer.study.assembly import Assembly
-from tui_infer.study.practice import Practice
 
 
 class Proving:
-    """The proof so far is the practice's draft. `submit` marks a whole answer."""
+    """`so_far` gives the proof, and `draft` keeps its text. `submit` takes a whole answer, and `ending` is the command
+    that says that the proof is done."""
 
-    def __init__(self, console: Console, practice: Practice, submit: Callable[[str], None]) -> None:
-        self._console, self._practice, self._submit = console, practice, submit
+    def __init__(
+        self,
+        console: Console,
+        so_far: Callable[[], Assembly],
+        draft: Callable[[str], None],
+        submit: Callable[[str], None],
+        ending: str = "mark",
+    ) -> None:
+        self._console, self._assembly, self._draft, self._submit, self._ending = console, so_far, draft, submit, ending
 
     @property
     def how(self) -> str:
         return (
             f"The proof has {len(self._assembly().proof.true_steps)} steps. Type a letter to add that step, and you "
-            "are asked for its blanks. Type mark when you have them all, and help for ways to change them."
+            f"are asked for its blanks. Type {self._ending} when you have them all, and help for ways to change them."
         )
 
     @property
     def commands(self) -> list[Command]:
         return [
-            Command("mark", "mark your proof", lambda _: self._submit(self._assembly().text)),
             Command("proof", "read your proof so far", lambda _: self._console.show(self.so_far())),
             Command("steps", "read the conditions, and the steps that are left", lambda _: self._offer()),
             Command("remove LETTER", "take that step out; to change its blanks, type its letter alone", self._remove),
@@ -49,7 +54,7 @@ class Proving:
         self._console.show(
             step_lines(assembly.proof, [assembly.filled[pick.letter] for pick in picks], self._console.paper),
             self._console.paper.say(
-                f"You have {assembly.tally}." + " Type mark to mark them." * (not assembly.is_short)
+                f"You have {assembly.tally}." + f" Type {self._ending} when you are ready." * (not assembly.is_short)
             ),
         )
 
@@ -58,13 +63,9 @@ class Proving:
         steps = step_lines(assembly.proof, map(assembly.filled.__getitem__, assembly.order), paper)
         return [*paper.say(f"Your proof, with {assembly.tally}" + (":" if steps else ".")), *steps]
 
-    def _assembly(self) -> Assembly:
-        assert isinstance(self._practice.question, Proof)
-        return Assembly(self._practice.question, self._practice.round.text)
-
     def _put(self, assembly: Assembly, pick: Pick) -> None:
         assembly.put(pick)
-        self._practice.draft(assembly.text)
+        self._draft(assembly.text)
 
     def _ask_for_blanks(self, assembly: Assembly, letter: str, again: bool) -> None:
         """An empty line leaves a blank as it is."""
@@ -99,7 +100,7 @@ class Proving:
         assembly = self._assembly()
         for pick in assembly.proof.picks(text):
             assembly.order.remove(_letter_in(assembly, pick.letter))
-        self._practice.draft(assembly.text)
+        self._draft(assembly.text)
         self._console.show(self.so_far())
 
     def _move(self, text: str) -> None:
@@ -108,7 +109,7 @@ class Proving:
         if place.strip() not in places:
             raise UserError(f"Give its new place, from 1 to {len(places)}, as in: move {letter} 1")
         assembly.move(letter, places.index(place.strip()))
-        self._practice.draft(assembly.text)
+        self._draft(assembly.text)
         self._console.show(self.so_far())
 
 

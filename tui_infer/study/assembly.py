@@ -46,7 +46,8 @@ class Assembly:
 
     @property
     def tally(self) -> str:
-        return f"{len(self.order)} of {len(self.proof.true_steps)} steps"
+        have, wanted = len(self.order), len(self.proof.true_steps)
+        return f"{have} of {wanted} steps" if have <= wanted else f"{have} steps, {have - wanted} too many"
 
     def start_from(self, text: str) -> None:
         picks = self.proof.picks(text)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal[
     "page", "guess", "setting", "note", "paper",
-    "numbers", "repeat", "draft", "attempt", "hint", "solution", "assessment",
+    "numbers", "repeat", "draft", "attempt", "hint", "solution", "assessment", "result",
 ]  # fmt: skip
 REWRITTEN: tuple[Kind, ...] = ("draft", "note", "paper")  # each takes the place of the same terminal's last
 

@@ -78,6 +78,10 @@ class Progress:
     def history(self, lesson: str, exercise: str) -> History:
         return self._histories[lesson, exercise]
 
+    def tried(self, prefix: str) -> list[tuple[str, str]]:
+        """The lesson and item of all that has a result, in the lessons whose names begin so."""
+        return sorted(key for key, history in self._histories.items() if key[0].startswith(prefix) and history.graded)
+
     def has_seen(self, lesson: str, page: str) -> bool:
         return (lesson, page) in self._seen
 

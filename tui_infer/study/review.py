@@ -13,6 +13,7 @@ from tui_infer.course.lesson import Lesson, Page
 from tui_infer.course.loader import Course
 from tui_infer.report.numbers import plural
 from tui_infer.study.drills import drill_place
+from tui_infer.study.exams.retries import missed_parts
 from tui_infer.study.progress import Progress
 from tui_infer.study.rounds import SECOND_TRY, Grade
 
@@ -56,6 +57,7 @@ def reviewable(progress: Progress, course: Course) -> Iterator[Item]:
     """All that review may bring back, once it has been tried. The map calls this, so it must import nothing heavy."""
     yield from exercises_of(course)
     yield from (Item(*drill_place(course, skill)) for skill in SKILLS)
+    yield from (Item(*each) for each in missed_parts(progress, course))
 
 
 def schedule(progress: Progress, course: Course) -> list[Due]:

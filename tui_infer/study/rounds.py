@@ -46,7 +46,7 @@ class Round:
     def note(self, event: Event) -> None:
         self.question = event.question or self.question
         self.detail.update(event.detail)
-        if event.kind in ("attempt", "hint", "solution"):
+        if event.kind in ("attempt", "hint", "solution", "result"):
             self.worked_at = event.time
         match event.kind:
             case "repeat":
@@ -63,6 +63,8 @@ class Round:
                 self.attempts.append(event)
                 if event.outcome != "written":
                     self._grade(self.grade or self._grade_of(event.outcome == "right"), event)
+            case "result":
+                self._grade(self._grade_of(event.outcome == "right"), event)
             case "assessment":
                 self.assessment = event
                 made, points = event.text.count("x"), len(event.text)

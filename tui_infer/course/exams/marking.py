@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tui_infer.course.answers import Choice, Formula, Mark, Proof, Prose, Verdict
 from tui_infer.course.answers.number import LAST_FIGURE
+from tui_infer.course.exams.method import final_mark, key_steps
 from tui_infer.course.exams.problem import Item, Problem
 from tui_infer.errors import UserError, failure
 
@@ -22,6 +23,7 @@ class Result:
     item: Item
     text: str
     mark: Mark | None
+    key_steps: Sequence[str] = ()  # that its working has
     ticks: Sequence[bool] | None = None
 
     @property
@@ -38,7 +40,17 @@ class Result:
         return bool(self.points) and self.ticks is None
 
     @property
+    def for_method(self) -> int:
+        """A mark for each key step, up to half of the marks. They are given only if the answer does not earn more."""
+        marks = min(len(self.key_steps), self.item.worth // 2)
+        return marks if marks > self._for_the_answer else 0
+
+    @property
     def earned(self) -> int:
+        return self.for_method or self._for_the_answer
+
+    @property
+    def _for_the_answer(self) -> int:
         question, worth = self.item.question, self.item.worth
         if self.points:
             return worth * sum((self.ticks or ())[: len(self.points)]) // len(self.points)
@@ -57,19 +69,20 @@ def marked(problem: Problem, answers: Mapping[str, str]) -> list[Result]:
     earlier, results = problem.carried(answers), []
     for item in problem.items:
         text = answers.get(item.name, "")
-        results.append(Result(item, text, _mark(item, text, earlier) if text.strip() else None))
+        results.append(_result(item, text, earlier) if text.strip() else Result(item, text, None))
     return results
 
 
-def _mark(item: Item, text: str, earlier: Mapping[str, str]) -> Mark:
+def _result(item: Item, text: str, earlier: Mapping[str, str]) -> Result:
     """A fault in an author's judge or carry must not keep a paper from being handed in."""
     question = item.question
-    if isinstance(question, Formula) and "\n" not in text:  # a line that is handed in is the answer, whatever its name
-        question = replace(question, one_line=True)
     try:
-        return question.mark(text, earlier)
+        if not isinstance(question, Formula):
+            return Result(item, text, question.mark(text, earlier))
+        mark = final_mark(question, text, earlier)
+        return Result(item, text, mark, () if mark.verdict is Verdict.RIGHT else key_steps(question, mark))
     except Exception as error:
-        return Mark(Verdict.UNMARKED, failure(error))
+        return Result(item, text, Mark(Verdict.UNMARKED, failure(error)))
 
 
 def unreadable(item: Item, text: str) -> str:
@@ -89,6 +102,11 @@ def caution(item: Item, text: str) -> str:
         return ""
     if isinstance(question, Proof) and (letters := question.unfilled(text)):
         return f"Still to fill in: {', '.join(letters)}."
+    if question.takes_working:
+        try:
+            question.value_text(text)
+        except UserError:
+            return "That is a step. End with the answer, in the question's symbols."
     rounded = question.kind in ("number", "interval") and not getattr(question, "exact", False)
     if rounded and _FEW_FIGURES.search(text.strip()) and not _ARITHMETIC.search(text):
         return "If that is rounded, give three or more significant figures."

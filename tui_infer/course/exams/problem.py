@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from math import ceil
 from string import ascii_lowercase
 
-from tui_infer.course.answers import Blanks, Question
+from tui_infer.course.answers import Blanks, Formula, Question
 from tui_infer.errors import UserError, unknown
 
 MINUTES_A_MARK = 1.5
@@ -62,7 +62,7 @@ class Problem:
     def items(self) -> list[Item]:
         items = []
         for letter, part in self.by_letter.items():
-            asked = part.question.blanks if isinstance(part.question, Blanks) else {"": part.question}
+            asked = _apart(part.question) if isinstance(part.question, Blanks) else {"": part.question}
             items += [Item(letter, *each, worth) for each, worth in zip(asked.items(), part.shares, strict=False)]
         return items
 
@@ -94,3 +94,11 @@ class Problem:
                 with suppress(UserError):
                     values[item.name] = item.question.value_text(text)
         return values
+
+
+def _apart(question: Blanks) -> dict[str, Question]:
+    """Here each blank has a field of its own, so a formula may have working."""
+    return {
+        label: replace(blank, one_line=False) if isinstance(blank, Formula) else blank
+        for label, blank in question.blanks.items()
+    }

@@ -4,9 +4,11 @@ from itertools import chain, repeat
 from math import ceil
 
 from tui_infer.course import layout
+from tui_infer.course.answers import Proof, Question
 from tui_infer.course.exams.layout import reread_lines
 from tui_infer.course.exams.marking import Result, caution, unreadable
 from tui_infer.course.exams.problem import Item
+from tui_infer.course.proof_layout import credit_lines, offer_lines
 from tui_infer.errors import UserError
 from tui_infer.report.lines import Line, Paper, Span, Style, pad, stacked
 from tui_infer.report.numbers import plural
@@ -14,9 +16,9 @@ from tui_infer.report.prose import sentence
 from tui_infer.study.exams.sitting import Place, Sitting
 
 _RULES = (
-    "Work on paper, and type your results, in any order. Each is read back, but there are no hints or marks until you "
-    "hand in. A result that follows from your own earlier slip gets its marks. The clock stops when you pause or "
-    "leave, and all that you type is saved."
+    "Answer in any order. What you type is read back, but there are no hints or marks until you hand in. Show your "
+    "working for a formula, one step a line: its key steps earn marks even if the answer is wrong. A result that "
+    "follows from your own earlier slip gets its marks. The clock stops when you pause or leave, and all is saved."
 )
 _CELL = 11  # columns for one part in a problem's row
 
@@ -33,7 +35,11 @@ def state(sitting: Sitting, place: Place) -> Span:
     if any(map(unreadable, place.items, texts)):
         return Span("unread", "wrong")
     written = [bool(text.strip()) for text in texts]
-    has_gaps = place.part.question.kind == "proof" and caution(place.items[0], texts[0])
+    has_gaps = any(
+        caution(item, text)
+        for item, text in zip(place.items, texts, strict=True)
+        if item.question.kind in ("proof", "formula")
+    )
     if all(written) and not has_gaps:
         return Span("done")
     return Span("begun", "warning") if any(written) else Span("blank", "faint")
@@ -69,10 +75,14 @@ def summary_lines(sitting: Sitting, paper: Paper) -> list[Line]:
     notes = [f"You took {ceil(sat.used / 60)} of the {plural(sat.allowed // 60, 'minute')}."]
     if late := sitting.late_marks:
         notes.append(f"{plural(late, 'mark')} came from answers changed after time.")
-    if own := sum(each.earned for _, each in results if each.points):
+    if method := sum(each.for_method for _, each in results):
+        notes.append(f"{plural(method, 'mark is', 'marks are')} for method.")
+    if own := sum(each.earned for _, each in results if each.points and not each.for_method):
         notes.append(f"{plural(own, 'mark is', 'marks are')} self-assessed.")
+    if missed := sum(sitting.was_missed(place) for place in sitting.places):
+        notes.append(f"{plural(missed, 'part has', 'parts have')} gone to review and to My mistakes.")
     names = ", ".join(dict.fromkeys(place.name for place, _ in pending))
-    waiting = f"Up to {sum(each.item.worth for _, each in pending)} more are yours to assess, in {names}."
+    waiting = f"Up to {sum(each.item.worth - each.earned for _, each in pending)} more are yours to assess, in {names}."
     return stacked(
         [
             *paper.wrap([Span(f"{earned} of {sitting.worth} marks. ", "strong"), Span(" ".join(notes))]),
@@ -126,11 +136,21 @@ def result_lines(result: Result, paper: Paper) -> list[Line]:
     head = paper.wrap([*sentence(f"{item.label or 'Your answer'}: ", "strong"), score])
     if not mark:
         return [*head, *paper.say("Not answered.", "faint", "  ")]
-    typed = [line for row in result.text.splitlines() for line in paper.say(row, "code", "  ")]
+    if isinstance(item.question, Proof) and not result.points:
+        return [*head, *credit_lines(item.question, result.text, paper)]
+    rows = [] if mark.steps[1:] else result.text.splitlines()  # working is listed with its mark
+    typed = [line for row in rows for line in paper.say(row, "code", "  ")]
     if item.question.kind == "prose":
         return [*head, *typed]
     undecided = paper.say("This could not be marked, so it is yours to assess.", "warning")
-    return [*head, *typed, *layout.mark_lines(mark, paper), *(undecided if result.points else [])]
+    method = f"{plural(result.for_method, 'mark')} for method: {'; '.join(result.key_steps)}."
+    return [
+        *head,
+        *typed,
+        *layout.mark_lines(mark, paper),
+        *(paper.wrap(sentence(method, "right"), "  ") if result.for_method else []),
+        *(undecided if result.points else []),
+    ]
 
 
 def marked_lines(sitting: Sitting, place: Place, paper: Paper) -> list[Line]:
@@ -138,13 +158,18 @@ def marked_lines(sitting: Sitting, place: Place, paper: Paper) -> list[Line]:
     question, results = place.part.question, sitting.results(place)
     is_ticked = question.kind == "prose" and results[0].points  # then its points are listed there
     return stacked(
-        layout.listed_lines(question, paper),
+        _given_lines(question, paper),
         *(result_lines(result, paper) for result in results),
         layout.labelled("A model answer.", question.solution, paper)
         if is_ticked
         else layout.solution_lines(question, paper),
         reread_lines(place.part.reread, sitting.course, paper),
     )
+
+
+def _given_lines(question: Question, paper: Paper) -> list[Line]:
+    """A proof's steps are all in its solution, so only its conditions are listed."""
+    return offer_lines(question, paper, ()) if isinstance(question, Proof) else layout.listed_lines(question, paper)
 
 
 def points(sitting: Sitting, place: Place) -> list[tuple[str, bool]]:

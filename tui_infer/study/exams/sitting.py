@@ -13,6 +13,7 @@ from tui_infer.course.loader import Course
 from tui_infer.errors import UserError, quoted
 from tui_infer.study.events import Kind
 from tui_infer.study.exams.papers import PREFIX, ExamPaper, new_paper, papers
+from tui_infer.study.exams.retries import RETRIES
 from tui_infer.study.practice import wording
 from tui_infer.study.progress import Progress
 from tui_infer.study.rounds import Round
@@ -132,6 +133,7 @@ class Sitting:
                 if result.mark:
                     outcome = "written" if result.points else "right" if result.earned == result.item.worth else "wrong"
                     self._record("attempt", place, result.item, result.text, outcome, result.earned)
+            self._tell_review(place)
         self.paper.handed_in = True
         self._save(touched=True)
 
@@ -149,7 +151,22 @@ class Sitting:
             if own:
                 signs, outcome = "".join("x" if tick else "-" for tick in own), f"{sum(own)} of {len(own)}"
                 self._record("assessment", place, result.item, signs, outcome, replace(result, ticks=own).earned)
+        self._tell_review(place)
         self._save(touched=True)
+
+    def was_missed(self, place: Place) -> bool:
+        """Whether it lost marks, in a problem that was attempted."""
+        lost = any(each.earned < each.item.worth and not each.pending for each in self.results(place))
+        return lost and any(each.mark for each in self._marked[place.id])
+
+    def _tell_review(self, place: Place) -> None:
+        """A part enters review when it is missed. From then on, full marks for it count too."""
+        history, results = self.progress.history(RETRIES + place.id, place.letter), self.results(place)
+        is_missed, is_right = self.was_missed(place), all(each.earned == each.item.worth for each in results)
+        grade = "missed" if is_missed else "solved" if is_right and history.graded else None
+        if grade and grade != history.round(self.paper.seed).grade:
+            outcome = "wrong" if is_missed else "right"
+            self.progress.record("result", RETRIES + place.id, place.letter, self.paper.seed, outcome=outcome)
 
     @property
     def all_results(self) -> list[tuple[Place, Result]]:

@@ -6,31 +6,24 @@ from string import ascii_lowercase
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import VerticalGroup
 from textual.events import DescendantFocus
-from textual.message import Message
 
 from tui_infer.course import layout
-from tui_infer.course.answers import Choice
+from tui_infer.course.answers import Choice, Proof
 from tui_infer.course.exams.layout import prompt_lines
-from tui_infer.course.exams.problem import Item
-from tui_infer.errors import UserError
 from tui_infer.report.lines import width
-from tui_infer.report.prose import prose, sentence
+from tui_infer.report.prose import prose
 from tui_infer.study.exams import pages
 from tui_infer.study.exams.sitting import Place, Sitting
+from tui_infer.ui.answers.working_editor import LABEL_WIDTH
+from tui_infer.ui.pages.exam_field import Changed, Field
 from tui_infer.ui.pages.sheet import Sheet
-from tui_infer.ui.widgets.editor import Editor
-from tui_infer.ui.widgets.entry import Entry
 from tui_infer.ui.widgets.ink import LayOut
 from tui_infer.ui.widgets.lines import Lines
 from tui_infer.ui.widgets.picker import Picker
 
 _WIDEST_LABEL = 24
-
-
-class Changed(Message):
-    """An answer or a mark has."""
 
 
 class NoticeSheet(Sheet):
@@ -40,62 +33,6 @@ class NoticeSheet(Sheet):
 
     def compose(self) -> ComposeResult:
         yield Lines(self._lay_out)
-
-
-class Field(VerticalGroup):
-    """One answer, with how it is read."""
-
-    DEFAULT_CSS = "Field Entry { width: 1fr; }"
-
-    def __init__(self, sitting: Sitting, place: Place, item: Item, indent: int) -> None:
-        super().__init__()
-        self._sitting, self._place, self._item, self._indent = sitting, place, item, indent
-        self._text = sitting.text(place, item)
-        self._reading = Lines(partial(pages.reading_lines, item, self._text))
-
-    def compose(self) -> ComposeResult:
-        question = self._item.question
-        if isinstance(question, Choice):
-            yield Picker(question.listed, question.several, self._picked(question))
-            if question.several:
-                yield Lines(lambda paper: paper.say("Tick every one that applies.", "faint"))
-        elif question.kind == "prose":
-            yield Editor(self._text)
-        else:
-            label = Lines(lambda paper: paper.wrap(sentence(self._item.label or "Answer", "strong")))
-            label.styles.width = self._indent
-            self._reading.styles.padding = (0, 0, 0, self._indent + 1)
-            entry = Entry(self._text.replace("\n", "; "))
-            self._text = entry.value
-            yield HorizontalGroup(label, entry)
-            yield self._reading
-
-    def _picked(self, question: Choice) -> list[str]:
-        """The line-by-line tutor may have stored them in any way that can be read, or that cannot."""
-        try:
-            return question.read_back(self._text).split(", ")
-        except UserError:
-            return []
-
-    @on(Entry.Changed)
-    def _typed(self, event: Entry.Changed) -> None:
-        self._write(event.value)
-
-    @on(Editor.Changed)
-    def _wrote(self, event: Editor.Changed) -> None:
-        self._write(event.text_area.text)
-
-    @on(Picker.Picked)
-    def _chose(self) -> None:
-        self._write(" ".join(sorted(self.query_one(Picker).picked)))
-
-    def _write(self, text: str) -> None:
-        if text != self._text:  # an Input says that it has changed as it is mounted
-            self._text = text
-            self._sitting.write(self._place, self._item, text)
-            if self._reading.is_attached:
-                self._reading.show(partial(pages.reading_lines, self._item, text))
-            self.post_message(Changed())
 
 
 class _QuestionSheet(Sheet):
@@ -117,7 +54,9 @@ class _QuestionSheet(Sheet):
 
 class PartSheet(_QuestionSheet):
     BINDINGS = [
-        Binding("enter", "onward", "next", tooltip="go to the next answer"),
+        Binding(
+            "enter", "onward", "next", tooltip="go to the next line or blank, and from an empty line to the next answer"
+        ),
         Binding("down", "move(1)", tooltip="move among this part's answers", key_display="↑↓"),
         Binding("up", "move(-1)"),
     ]
@@ -127,9 +66,11 @@ class PartSheet(_QuestionSheet):
     def compose(self) -> ComposeResult:
         place, question = self._place, self._place.part.question
         yield from self.question()
-        if question.listed and not isinstance(question, Choice):
+        if question.listed and not isinstance(question, Choice | Proof):
             yield Lines(partial(layout.listed_lines, question), classes="block")
-        indent = min(max(width(self.app.spell(item.label or "Answer")) for item in place.items), _WIDEST_LABEL) + 1
+        indent = max(
+            min(max(width(self.app.spell(item.label)) for item in place.items), _WIDEST_LABEL) + 1, LABEL_WIDTH
+        )
         yield VerticalGroup(*(Field(self._sitting, place, item, indent) for item in place.items), classes="block")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -143,6 +84,8 @@ class PartSheet(_QuestionSheet):
             self.screen.focus_previous()
 
     async def action_onward(self) -> None:
+        if any(field.enter() for field in self.query(Field) if field.has_focus_within):
+            return
         if self.query(Field).last().has_focus_within:
             await self.screen.run_action("turn(1)")
         else:
@@ -156,7 +99,7 @@ class PartSheet(_QuestionSheet):
 
     @on(Changed)
     def _follow(self) -> None:
-        self.reveal(*(field for field in self.query(Field) if field.has_focus_within))
+        self.reveal(*(each for field in self.query(Field) if field.has_focus_within for each in field.in_hand))
 
 
 class MarkedSheet(_QuestionSheet):

@@ -15,7 +15,8 @@ from tui_infer.report.numbers import plural
 from tui_infer.study.exams import pages
 from tui_infer.study.exams.papers import PROBLEMS, ExamPaper, papers
 from tui_infer.study.exams.sitting import Place, Sitting
-from tui_infer.ui.pages.exam import Changed, MarkedSheet, NoticeSheet, PartSheet
+from tui_infer.ui.pages.exam import MarkedSheet, NoticeSheet, PartSheet
+from tui_infer.ui.pages.exam_field import Changed
 from tui_infer.ui.screens.finder import Finder
 from tui_infer.ui.screens.pager import Pager
 from tui_infer.ui.shell import Shell
