@@ -17,8 +17,11 @@ _STRENGTHS = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1
 
 def evidence(p_value: float, subject: str, null: float) -> str:
     """As "There is strong evidence against a mean of 0 (p = 0.0028)."."""
-    strength = next((words for cut, words in _STRENGTHS if p_value < cut), "little or no")
-    return f"There is {strength} evidence against {subject} of {given(null)} ({p_is(p_value)})."
+    return f"There is {strength(p_value)} evidence against {subject} of {given(null)} ({p_is(p_value)})."
+
+
+def strength(p_value: float) -> str:
+    return next((words for cut, words in _STRENGTHS if p_value < cut), "little or no")
 
 
 def p_is(p_value: float) -> str:

@@ -33,6 +33,8 @@ WITHOUT_DATA = {
 COLUMNS = {
     "bayes": {"y": "wait", "family": "gamma", "prior": "jeffreys"},
     "binomial-index": {"y": "caught"},
+    "contingency": {"rows": "count", "columns": "arm"},
+    "correlation": {"x": "x", "y": "y"},
     "empirical-bayes": {"estimates": "y", "se": "wait"},
     "fit": {"y": "wait", "family": "weibull"},
     "gee": {"formula": "count ~ x + arm", "family": "poisson", "cluster": "id", "correlation": "exchangeable"},

@@ -1,6 +1,6 @@
 """A 2×2 table: the exact odds ratio and Fisher's test.
 
-Known as: Fisher's exact test, odds ratio, contingency table, 2x2 table, two proportions,
+Known as: Fisher's exact test, odds ratio, 2x2 table, two proportions,
 exact alternative to the chi-squared test.
 """
 

@@ -169,7 +169,7 @@ class Numbers(_Values):
 
     def _values(self, given: object, reading: Reading) -> Array:
         data = reading.data
-        if data is not None and isinstance(given, str) and _names_a_column(given.strip(), data):
+        if data is not None and isinstance(given, str) and names_a_column(given.strip(), data):
             return self.checked(data.numbers(column_for(given.strip(), data)), data)
         values = self.checked(read_numbers(given) if isinstance(given, str) else _array(given, 1))
         return values if not self.per_row or (self.one_for_all and values.size == 1) else reading.left_of(values)
@@ -230,7 +230,7 @@ def refuse_streams(text: str, field: Data) -> None:
         raise UserError("a form cannot read a pipe or a device. Give a file's path, or paste the table.", field.name)
 
 
-def _names_a_column(text: str, data: DataTable) -> bool:
+def names_a_column(text: str, data: DataTable) -> bool:
     """As opposed to being a list of numbers."""
     is_word = text[0].isalpha() and not text.startswith(("NA ", "NA,", "c("))
     return "\n" not in text and (is_word or _uses_a_column(text, data))
