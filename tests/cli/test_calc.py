@@ -83,3 +83,26 @@ def test_a_calculation_imports_nothing_that_it_does_not_need(name):
     imported = {row.split("|")[-1].strip() for row in log.splitlines()}
     assert "numpy" in imported
     assert not imported & {"textual", "plotext", "markdown_it", "scipy.optimize", "scipy.stats", "pandas", "sqlite3"}
+
+
+def test_help_puts_the_rare_fields_under_later_headings():
+    printed = run("calc", "glm", "--help").out
+    order = [
+        "Main fields:",
+        "--formula",
+        "Choosing rows",
+        "--where",
+        "--link",
+        "Further results:",
+        "--derive",
+        "--save",
+    ]
+    assert sorted(order, key=printed.index) == order
+
+
+def test_line_by_line_a_rare_field_is_explained_once_it_is_used_or_asked_for():
+    def said(typed):
+        return " ".join(run("--plain", typed=f"calc normal-mean\n{typed}\n").out.split())
+
+    assert "More fields: where," in (main := said("fields")) and "the rows to keep" not in main
+    assert "the rows to keep" in said("fields all") and "the rows to keep" in said("where = gain > 0\nfields")

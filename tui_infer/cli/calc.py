@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 Names = tuple[str, ...]
 
 _BAR = 30
+_OUTPUT = ["--json", "--no-plot", "--save", "--replace"]
 _SAVE = (
     "Also write the plots (.png, .svg, .pdf; as FILE.png#2, only the second) or the figures (.md, .csv, .json, .txt). "
     "May be given again."
@@ -53,9 +54,26 @@ def calc(options: Options) -> None:
         open_tutor(options, "calculator")
 
 
+class _Grouped(click.Command):
+    """A calculator's command, whose help has its options under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from tui_infer.calculators.headings import grouped
+
+        records = {each.opts[0]: record for each in self.get_params(ctx) if (record := each.get_help_record(ctx))}
+        groups = grouped(find_calculator(str(self.name)).fields)
+        sections = {heading: [f"--{field.name}" for field in fields] for heading, fields in groups.items()}
+        for heading, options in (sections | {"Output": _OUTPUT}).items():
+            with formatter.section(heading):
+                formatter.write_dl([records.pop(option) for option in options])
+        with formatter.section("As in every command"):
+            formatter.write_dl(list(records.values()))
+
+
 def _command(calculator: Calculator) -> click.Command:
     @click.command(
         calculator.name,
+        cls=_Grouped,
         params=[_option(field) for field in calculator.fields],
         help=to_ascii(f"{calculator_purposes()[calculator.name]} With no fields, opens its form."),
         epilog=to_ascii(

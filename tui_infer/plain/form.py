@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from tui_infer.calculators.declaration import Calculator, Tool
+from tui_infer.calculators.headings import grouped
 from tui_infer.calculators.result import ENDINGS, Destination, FileInTheWayError, Result
 from tui_infer.errors import UserError, unknown
 from tui_infer.inputs.fields import Field, Select
@@ -30,7 +31,11 @@ class Form:
     @property
     def commands(self) -> list[Command]:
         return [
-            Command("fields", "say what each field is for; set one with 'name = value'", lambda _: self._explain()),
+            Command(
+                "fields ALL",
+                "say what the main fields, or all, are for; set one with 'name = value'",
+                lambda word: self._explain(everything=bool(word)),
+            ),
             Command("paste FIELD", "fill a field with many lines; with no name, the data", self._paste),
             Command("run", "give the result again", lambda _: self.run()),
         ]
@@ -105,8 +110,13 @@ class Form:
     def _take_paste(self, field: Field, text: str) -> None:
         self._change(home_for_paste(text, field, self._tool.fields), text.strip("\n"))
 
-    def _explain(self) -> None:
-        self._console.say(*(self._about(field) for field in self._tool.fields))
+    def _explain(self, everything: bool) -> None:
+        """A rare field that is not in use is only named, unless everything is asked for."""
+        fields = [field for group in grouped(self._tool.fields).values() for field in group]
+        unused = [field.name for field in fields if field.rare and self.filling.given[field.name] == field.start]
+        folded = [] if everything or not isinstance(self._tool, Calculator) else unused
+        more = [f"More fields: {', '.join(folded)}. Type fields all to hear about them."] * bool(folded)
+        self._console.say(*(self._about(field) for field in fields if field.name not in folded), *more)
 
     def _about(self, field: Field) -> str:
         options = f" ({', '.join(field.options)})" if isinstance(field, Select) else ""

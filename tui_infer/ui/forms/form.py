@@ -79,7 +79,9 @@ class Form(Flow):
         yield from (row for row in self.rows.values() if row not in rare)
         if rare:
             unused = all(self.filling.given[row.field.name] == row.field.start for row in rare)
-            names = shorten(", ".join(row.label for row in rare), _WIDEST_FOLD, placeholder=" …")
+            names = shorten(
+                ", ".join(row.label for row in rare), _WIDEST_FOLD, placeholder=" …", break_on_hyphens=False
+            )
             yield Collapsible(Flow(*rare), title=self.app.spell(f"more: {names}"), collapsed=unused)
         yield Lines(id="error")
 

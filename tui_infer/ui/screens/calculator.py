@@ -20,13 +20,13 @@ class CalculatorScreen(Place):
     CSS_PATH = "calculator.tcss"
     AUTO_FOCUS = ""
     BINDINGS = [
+        Binding("ctrl+o", "save", "save", tooltip="save the plots or the figures to a file"),
         Binding("f4", "files", "files", tooltip="pick a file or a data set from a list"),
         Binding("ctrl+r", "refill(False)", "clear", tooltip="clear the form"),
         Binding("ctrl+r", "refill(True)", "example", tooltip="fill in the worked example"),
         Binding(
             "ctrl+y", "copy", "copy", tooltip="copy the result and its command, or what is selected", priority=True
         ),
-        Binding("ctrl+o", "save", "save", tooltip="save the plots or the figures to a file"),
         Binding("ctrl+l", "lesson", "lesson", tooltip="open the lesson on this method"),
     ]
 
