@@ -123,7 +123,7 @@ def test_the_uniforms_parameters_keep_their_names_on_screen():
 
 def test_the_example_has_its_four_plots():
     axes = [(plot.x, plot.y) for plot in fit.run(fit.example).plots()]
-    assert axes == [("shape", "fall"), ("shape", ""), ("shape", "rate"), ("y", "density")]
+    assert axes == [("shape", "log likelihood"), ("shape", ""), ("shape", "rate"), ("y", "density")]
 
 
 def test_a_large_fit_shows_progress():

@@ -101,6 +101,7 @@ def test_a_condition_keeps_these_rows(condition, rows):
         ("x", "neither true nor false"),
         ("x + 1", "neither true nor false"),
         ("g > 'a'", "no order"),
+        ("x > '2024-01-01'", "holds numbers"),
         ("g > 1", "is text"),
         ("x != NA", r"missing\(x\)"),
         ("day > 2024", "holds dates"),

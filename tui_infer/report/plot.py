@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, total_of
 
 _FILL_STROKES = 600  # more than the dots across any plot
 
@@ -111,6 +111,7 @@ class Histogram:
     bins: int | ArrayLike | None = None
     _: KW_ONLY
     outside: Limits | None = None
+    frequency: Array | None = None  # how many times each value counts
 
     def segments(self) -> Array:
         edges, heights = self._bars()
@@ -135,8 +136,9 @@ class Histogram:
         finite = values[np.isfinite(values)]
         if not finite.size:
             return np.empty(0), np.empty(0)
-        counts, edges = np.histogram(finite, self._edges(finite))
-        return edges, counts / (np.count_nonzero(~np.isnan(values)) * np.diff(edges))
+        weights = None if self.frequency is None else self.frequency[np.isfinite(values)]
+        counts, edges = np.histogram(finite, self._edges(finite), weights=weights)
+        return edges, counts / (total_of(~np.isnan(values), self.frequency) * np.diff(edges))
 
     def _edges(self, values: Array) -> Array:
         if self.bins is not None and not isinstance(self.bins, int):

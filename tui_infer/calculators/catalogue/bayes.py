@@ -20,7 +20,7 @@ from tui_infer.core.inference import likelihood_set, span
 from tui_infer.core.likelihood import Model, Typed
 from tui_infer.core.posterior import Choice, Marginal, Posterior, Predictive, posterior
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import LEVEL, Assignments, Data, Real, Text
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Assignments, Data, Real, Text
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Record, Report, Table
 from tui_infer.report.numbers import interval, number, percent, plural
@@ -34,6 +34,7 @@ _WHOLE = 1 - 1e-6  # of a prior: to cut off less changes no figure shown
 @calculator(
     Data(optional=True),
     Y,
+    FREQUENCY,
     FAMILY,
     FIX,
     Text("prior", "as mean ~ gamma(2, 0.5), with ; between two; or flat, or jeffreys"),
@@ -69,6 +70,7 @@ _WHOLE = 1 - 1e-6  # of a prior: to cut off less changes no figure shown
 def bayes(
     data: DataTable | None,
     y: Array,
+    frequency: Array | None,
     family: str | None,
     fix: Values | None,
     prior: str,
@@ -78,7 +80,7 @@ def bayes(
     start: Values | None,
     level: float,
 ) -> Iterator[Report]:
-    sample = read_sample(data, y, family, logpdf, start or {}, fix or {})
+    sample = read_sample(data, y, family, logpdf, start or {}, fix or {}, frequency=frequency)
     model, null = sample.model, null or {}
     if predict is not None and sample.data.covariates:
         raise UserError("the next observation's law depends on its columns, so it has no one density.", "predict")

@@ -41,13 +41,13 @@ from tui_infer.calculators.profiles import (
     with_profiles,
 )
 from tui_infer.calculators.wording import stated
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.floats import TINY
 from tui_infer.core.inference import SCALES, Hypothesis, uniform
 from tui_infer.core.likelihood import SampleFit, maximise
 from tui_infer.core.model import Status
 from tui_infer.errors import UserError, unknown
-from tui_infer.inputs.fields import LEVEL, Assignments, Data, Text
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Assignments, Data, Text
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Record, Report, Table
 from tui_infer.report.numbers import interval, number, percent, plural
@@ -62,6 +62,7 @@ _NO_RISE = 1e-10  # a likelihood ratio statistic that is only rounding
     Data(optional=True),
     Y,
     STATUS,
+    FREQUENCY,
     FAMILY,
     FIX,
     Assignments("null", "values to test, as shape=1", optional=True),
@@ -108,6 +109,7 @@ def fit(
     data: DataTable | None,
     y: Array,
     status: tuple[DataTable, str] | None,
+    frequency: Array | None,
     family: str | None,
     fix: Values | None,
     null: Values | None,
@@ -120,8 +122,8 @@ def fit(
     level: float,
 ) -> Iterator[Report]:
     fix, null, start = fix or {}, null or {}, start or {}
-    sample = read_sample(data, y, family, logpdf, start, fix, status)
-    model, n = sample.model, len(sample.data.y)
+    sample = read_sample(data, y, family, logpdf, start, fix, status, frequency)
+    model, n = sample.model, sample.data.size
     if n < len(model.names):
         wanted = f"Give at least {len(model.names)} values, or fix a parameter."
         raise UserError(f"{plural(n, 'value')} cannot determine {len(model.names)} parameters. {wanted}", "y")
@@ -217,7 +219,7 @@ def _summary(found: Findings) -> str:
     estimates = ", ".join(f"{each} = {found.estimate_text(each)}" for each in best.model.names)
     law, data = f"{title(family)} law" if family else "typed density", plural(best.likelihood.n, "observation")
     if (censored := best.likelihood.data.censored) is not None:
-        data += f", {censored.sum():,} of them censored,"
+        data += f", {total_of(censored, best.likelihood.data.frequencies):,.0f} of them censored,"
     if math.isinf(best.loglik):
         return (
             f"The likelihood of the {law} for {data} has no maximum: it rises without limit towards {estimates}. There"

@@ -61,7 +61,7 @@ def multiple_tests(data: DataTable | None, p: Array, names: str | None, size: fl
     tests = int(adjusted.tests.item())
     columns = {"p": p} | {rule: getattr(adjusted, rule) for rule in _RULES}
     rejected = {rule: int(np.count_nonzero(rejects(each, size))) for rule, each in columns.items()}
-    rows = data.row_numbers if data is not None and data.rows == p.size else np.arange(1, p.size + 1)
+    rows = np.arange(1, p.size + 1)
     long = LongTable(rows, columns)
     tables: dict[str, Table] = {"adjusted": long if p.size > _MOST_AS_DICTS else dict(long)}
     shown, listed, notes = "adjusted", np.arange(p.size), ["BH is Benjamini–Hochberg, and BY Benjamini–Yekutieli."]
@@ -71,6 +71,8 @@ def multiple_tests(data: DataTable | None, p: Array, names: str | None, size: fl
         notes.append(f"These are the {len(listed)} smallest of {tests:,}: save as CSV or JSON for them all.")
     labels = {"adjusted": "", shown: "test", "p": "p-value", "tests": "", **_RULES}
     labels |= {f"{rule}_rejected": "" for rule in _RULES}
+    if data is not None and data.rows == p.size < data.row_numbers[-1]:  # some of the file's rows are left out
+        labels |= {f"{shown}/{at + 1}": f"row {data.row_numbers[at]:,}" for at in listed.tolist()}
     if data is not None and names:
         labels |= _row_names(data, names, "adjusted", np.arange(p.size)) | _row_names(data, names, shown, listed)
     return Report(
@@ -86,7 +88,7 @@ def multiple_tests(data: DataTable | None, p: Array, names: str | None, size: fl
 
 def _row_names(data: DataTable, names: str, table: str, listed: Integers) -> dict[str, str]:
     factor = data.factor(names)
-    named = zip(data.row_numbers[listed].tolist(), factor.codes[listed].tolist(), strict=True)
+    named = zip((listed + 1).tolist(), factor.codes[listed].tolist(), strict=True)
     return {f"{table}/{row}": factor.levels[code] for row, code in named if code >= 0}
 
 

@@ -35,7 +35,7 @@ from tui_infer.core.least_squares import CurveFit, fit_nonlinear
 from tui_infer.core.model import Observations
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import Expression
-from tui_infer.inputs.fields import LEVEL, Assignments, Data, Text
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Assignments, Data, Text
 from tui_infer.inputs.formulas import Design, build_design, split_formula
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Report
@@ -50,6 +50,7 @@ _QUICK = 100_000  # values of the curve and its slopes
     Data(),
     Text("formula", "the curve, as y ~ a*exp(-k*x)"),
     Assignments("start", "a rough value of each parameter, as a=10, k=0.1"),
+    FREQUENCY,
     DERIVE,
     LEVEL,
     example={"data": "puromycin", "formula": "rate ~ top*conc/(half + conc)", "start": "top=200, half=0.05"},
@@ -57,7 +58,7 @@ _QUICK = 100_000  # values of the curve and its slopes
     notes="""
     The right of the formula is ordinary mathematics in the data's columns and up to 50 parameters, which are the names
     in `start`. The left is a column or a function of columns, such as `log(y)`. On that scale the errors are taken as
-    independent and normal, with one variance.
+    independent and normal, with one variance. A comparison in brackets is 1 or 0, as in `d*(state == 'treated')`.
 
     The fit uses exact derivatives and Levenberg–Marquardt steps, and solves directly for any parameters that enter
     linearly. Each of the others, up to 8, is then scanned for a lower minimum: a knot over every gap between rows, a
@@ -82,14 +83,15 @@ def nonlinear(
     predictors = sorted(mean.symbols.difference(start))
     design = build_design(f"{left} ~ 1", data, also=predictors)
     columns = {name: data.numbers(name)[design.kept] for name in predictors}
-    rows = len(design.response)
+    rows = design.cases
     if rows <= len(start):
         wanted = f"Give at least {len(start) + 1} rows, or use fewer parameters."
         raise UserError(f"{plural(rows, 'complete row')} cannot determine the curve and its errors. {wanted}", "data")
     if design.response_levels:
         raise UserError(f"the response {quoted(left)} is text. Give a column of numbers.", "formula")
 
-    fit = fit_nonlinear(read_curve(mean, start, columns), Observations(design.response, columns), start)
+    observations = Observations(design.response, columns, frequencies=design.frequency)
+    fit = fit_nonlinear(read_curve(mean, start, columns), observations, start)
     profiles = successive_profiles(fit, list(start), derived, level)
     yield from paced(profiles, lambda found: _report(design, mean, columns, start, found), slow=fit.cost > _QUICK)
 
@@ -105,7 +107,7 @@ def _report(
     rivals = other_peak_warnings(found, "The sum of squares has another minimum")
     report = Report(
         _summary(design, fit, found.level),
-        values={"n": len(fit.residuals), "sigma": fit.sigma, "df": fit.df, "rss": fit.rss},
+        values={"n": design.cases, "sigma": fit.sigma, "df": fit.df, "rss": fit.rss},
         tables={"coefficients": coefficient_table(start, estimate=fit.theta, se=fit.se, lower=lower, upper=upper)},
         warnings=[*_cautions(start, found), *rivals, *design_warnings(design, ())],
         labels={
@@ -135,7 +137,7 @@ def _read_mean(text: str, data: DataTable, start: Mapping[str, float]) -> Expres
 
 
 def _summary(design: Design, fit: CurveFit, level: float) -> str:
-    y, rows = design.response_name, plural(len(fit.residuals), "row")
+    y, rows = design.response_name, plural(design.cases, "row")
     if not fit.rss:
         return f"The curve fits {y} exactly in {rows}, which leaves no scatter to judge its errors by."
     return (
@@ -174,5 +176,5 @@ def _plots(design: Design, curve: Expression, columns: Mapping[str, Array], fit:
         ((x, values),) = columns.items()
         first = curve_plot(values, observed, {"fit": curve.evaluate({x: across(values)})}, x, y)
     else:
-        first = agreement_plot(fitted, observed, y)
+        first = agreement_plot(design, fitted, observed, y)
     return [first, residual_plot(design, fitted, fit.residuals)]

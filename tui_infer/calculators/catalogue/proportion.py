@@ -84,7 +84,7 @@ def _from_column(
 ) -> Report:
     with laid_at("y"):
         happened, label, others = read_events(data.factor(y), event, quoted(y), "y")
-    successes, failures = (int(total_of((happened == value).astype(float), frequency)) for value in (1, 0))
+    successes, failures = (int(total_of(happened == value, frequency)) for value in (1, 0))
     report = _from_counts(successes, successes + failures, null, level)
     against = f", against {printable(others)}" * (len(data.factor(y).levels) > 2)
     return replace(

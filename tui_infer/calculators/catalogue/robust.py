@@ -16,8 +16,9 @@ from tui_infer.calculators.formula_models.effects import headline
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.wald import check_size, wald_labels, wald_table
 from tui_infer.calculators.wording import listed
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.estimating import Huber, K, fit_huber
-from tui_infer.inputs.fields import LEVEL, Data
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data
 from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Report, Table
@@ -28,6 +29,7 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
 @calculator(
     Data(),
     FORMULA,
+    FREQUENCY,
     LEVEL,
     example={"data": "stackloss", "formula": "loss ~ air + temperature + acid"},
     lesson="robust-estimation",
@@ -44,20 +46,20 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
     """,
 )
 def robust(data: DataTable, formula: str, level: float) -> Report:
-    design = build_design(formula, data)
-    fit = fit_huber(design.matrix, design.response)
+    design = build_design(formula, data, takes_offset=True)
+    fit = fit_huber(design.matrix, _less_offset(design), frequency=design.frequency)
     check_size(design, len(fit.basis.kept), spare=True)
     names = [design.names[column] for column in fit.basis.kept]
     normal_se = fit.scale * np.hypot.reduce(fit.basis.to_coefficients, axis=1)
-    sandwich = checked_sandwich(names, fit.se, normal_se, fit.basis)
+    sandwich = checked_sandwich(names, fit.se, normal_se, fit.basis, counts=design.frequency)
     coefficients = wald_table(
         names, fit.estimate, fit.allowance, level, se=sandwich.se, least_squares=fit.least_squares
     )
     return Report(
         _summary(design, fit, coefficients, level),
-        values={"n": len(fit.weights), "scale": fit.scale, "clipped": int((fit.weights < 1).sum())},
+        values={"n": design.cases, "scale": fit.scale, "clipped": int(total_of(fit.weights < 1, design.frequency))},
         tables={"coefficients": coefficients},
-        warnings=[*_cautions(fit, names), *sandwich.warnings, *design_warnings(design, fit.basis.aliased)],
+        warnings=[*_cautions(design, fit, names), *sandwich.warnings, *design_warnings(design, fit.basis.aliased)],
         labels={
             **wald_labels(level),
             "least_squares": "",
@@ -68,6 +70,10 @@ def robust(data: DataTable, formula: str, level: float) -> Report:
         notes=coding_notes(design),
         plots=lambda: _plots(design, fit),
     )
+
+
+def _less_offset(design: Design) -> Array:
+    return design.response if design.offset is None else design.response - design.offset
 
 
 def _summary(design: Design, fit: Huber, coefficients: Table, level: float) -> str:
@@ -81,9 +87,9 @@ def _summary(design: Design, fit: Huber, coefficients: Table, level: float) -> s
     return f"{lead} {'Least squares gives' if head.is_change else 'The mean is'} {plain}."
 
 
-def _cautions(fit: Huber, names: list[str]) -> list[Notice]:
+def _cautions(design: Design, fit: Huber, names: list[str]) -> list[Notice]:
     if not fit.scale:
-        exact = f"{np.count_nonzero(fit.weights == 1):,} of the {plural(len(fit.weights), 'row')}"
+        exact = f"{total_of(fit.weights == 1, design.frequency):,.0f} of the {plural(design.cases, 'row')}"
         return [Notice(code="boundary", message=f"The fit is exact in {exact}: the scale is 0, with no errors.")]
     if loose := [name for name, se in zip(names, fit.se, strict=True) if np.isnan(se)]:
         message = f"Only clipped rows bear on {listed(loose)}, so nearby values fit as well, and errors are undefined."
@@ -92,14 +98,15 @@ def _cautions(fit: Huber, names: list[str]) -> list[Notice]:
 
 
 def _plots(design: Design, fit: Huber) -> list[Plot]:
-    if not design.predictors:
+    if not design.containing:
         return [_residual_plot(design, fit)]
-    fitted = fit_plot(design, design.response, lambda rows: fit.basis.positions(rows) @ fit.z)
+    y = design.response_name + " less offset" * (design.offset is not None)
+    fitted = fit_plot(design, _less_offset(design), lambda rows: fit.basis.positions(rows) @ fit.z, y)
     return [fitted, _residual_plot(design, fit)]
 
 
 def _residual_plot(design: Design, fit: Huber) -> Plot:
-    rows, clipped, limit = np.flatnonzero(design.kept) + 1, fit.weights < 1, K * fit.scale
+    rows, clipped, limit = design.row_numbers, fit.weights < 1, K * fit.scale
     marks: list[Mark] = [HLine(limit, "clipping limits"), HLine(-limit, "clipping limits")]
     marks += [Points(rows[~clipped], fit.residuals[~clipped], "full weight")]
     caption = f"No residual is beyond ±{number(limit, 3)}, so this is the least squares fit."

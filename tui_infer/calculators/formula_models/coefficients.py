@@ -69,7 +69,7 @@ def fit_plot(design: Design, observed: Array, mean_at: Callable[[Array], Array],
     numbers = {name: values for name, values in design.predictors.items() if not isinstance(values, Factor)}
     factors = {name: values for name, values in design.predictors.items() if isinstance(values, Factor)}
     if len(numbers) != 1 or len(factors) > 1 or any(len(each.levels) > _MOST_CURVES for each in factors.values()):
-        return agreement_plot(mean_at(design.matrix), observed, y)
+        return agreement_plot(design, mean_at(design.matrix), observed, y)
     ((x, values),) = numbers.items()
     grid = across(values)
     groups = {level: {name: level} for name, factor in factors.items() for level in factor.levels} or {"fit": {}}
@@ -105,10 +105,10 @@ def _course(heights: Array, step: float) -> str:
     return f"from {first} {''.join(passed)}to {last}"
 
 
-def agreement_plot(fitted: Array, observed: Array, y: str) -> Plot:
+def agreement_plot(design: Design, fitted: Array, observed: Array, y: str) -> Plot:
     """The response against its fitted values, for a model with too many predictors to draw."""
     line = across(fitted)
-    miss = math.sqrt(np.mean((observed - fitted) ** 2))
+    miss = math.sqrt(np.average((observed - fitted) ** 2, weights=design.frequency))
     caption = f"A perfect fit would put every point on the line. They miss it by {number(miss, 3)} (root mean square)."
     marks: list[Mark] = [Curve(line, line, "a perfect fit"), Points(fitted, observed, "data")]
     return Plot(marks, x=f"fitted {y}", y=y, caption=caption)

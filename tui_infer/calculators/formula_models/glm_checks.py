@@ -111,7 +111,7 @@ def mean_plot(study: Study, fit: GlmFit, z: Array) -> Plot:
     if _ungrouped(study) and (fit.separated.any() or len(study.design.predictors) != 1):
         return _calibration_plot(fit.fitted if fit.separated.any() else mean_at(study.design.matrix), y, name)
     if fit.separated.any():
-        return agreement_plot(fit.fitted, y, name)
+        return agreement_plot(study.design, fit.fitted, y, name)
     return fit_plot(study.design, y, mean_at, name)
 
 

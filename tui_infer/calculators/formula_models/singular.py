@@ -21,13 +21,25 @@ class Sandwich:
 
 
 def checked_sandwich(
-    names: Sequence[str], se: Array, model_se: Array, basis: Basis, clusters: Integers | None = None
+    names: Sequence[str],
+    se: Array,
+    model_se: Array,
+    basis: Basis,
+    clusters: Integers | None = None,
+    counts: Array | None = None,
 ) -> Sandwich:
-    """`basis` is that of the rows in the equations. They are the independent units, unless `clusters` labels them."""
+    """`basis` is that of the rows in the equations. They are the independent units, unless `clusters` labels them.
+
+    `counts` says how many rows each stands for.
+    """
     if not (model_se > 0).any():  # an exact fit, which has a warning of its own
         return Sandwich(se, [])
-    unit, lone = "row" if clusters is None else "cluster", full_leverage_directions(basis.q, clusters)
-    units = len(basis.q) if clusters is None else np.count_nonzero(np.bincount(clusters))
+    unit, lone = (
+        "row" if clusters is None else "cluster",
+        full_leverage_directions(basis.q if counts is None else basis.q[counts == 1], clusters),
+    )
+    rows = len(basis.q) if counts is None else counts.sum()
+    units = rows if clusters is None else np.count_nonzero(np.bincount(clusters))
     lengths = np.hypot.reduce(basis.to_coefficients, axis=1, initial=0, keepdims=True)
     alone = np.zeros(len(names), dtype=bool)
     places = list(basis.kept) if len(basis.kept) < len(names) else slice(None)  # separation leaves some out

@@ -31,7 +31,7 @@ def wald_table(names: Iterable[str], estimate: Array, allowance: Allowance, leve
 
 def check_size(design: Design, rank: int, spare: bool) -> None:
     """Refuse a model with nothing to fit, or with too few rows. A dispersion or scale needs one to `spare`."""
-    rows, columns = design.matrix.shape
+    rows, columns = design.cases, len(design.names)
     if not rank:
         raise UserError("every column of the model is 0 in every row, so there is nothing to fit.", "formula")
     if rows == rank and (spare or rows < columns):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,6 +55,7 @@ def read_sample(
     start: Values,
     fix: Values,
     status: tuple[DataTable, str] | None = None,
+    frequency: Array | None = None,
 ) -> Sample:
     """The complete rows and the model that the fields describe, having checked that it can give rise to them."""
     if family and logpdf:
@@ -68,10 +69,10 @@ def read_sample(
         for name in [name for name, values in columns.items() if np.array_equal(values, y, equal_nan=True)]:
             formula = formula.substitute({name: read_density("y", start, fix)})  # the response, under its own name
             del columns[name]
-        observations = _complete(y, columns, seen)
+        observations = _complete(y, columns, seen, frequency)
         model = model_of(formula, start, fix, observations)
     elif family:
-        model, observations = family_model(family, fix), _complete(y, {}, seen)
+        model, observations = family_model(family, fix), _complete(y, {}, seen, frequency)
         check_values(model, start, "start")  # though a family needs none
         check_support(family, fix, observations.y)
     else:
@@ -101,14 +102,14 @@ def _column(data: DataTable, name: str, rows: int) -> Array:
         raise UserError(error.message, "logpdf") from None
 
 
-def _complete(y: Array, columns: dict[str, Array], seen: Array | None) -> Observations:
+def _complete(y: Array, columns: dict[str, Array], seen: Array | None, frequency: Array | None) -> Observations:
     kept = ~np.isnan(y if seen is None else y + seen)
     for values in columns.values():
         kept &= ~np.isnan(values)
     if not kept.any():
         raise UserError("every row has a missing value. Give at least 1 that is complete.", "y")
     censored = seen == 0 if seen is not None and (seen[kept] == 0).any() else None
-    return Observations(y, columns, censored).part(kept)
+    return Observations(y, columns, censored, frequency).part(kept)
 
 
 def _censored(model: Model, data: Observations) -> Model:
@@ -119,7 +120,7 @@ def _censored(model: Model, data: Observations) -> Model:
         raise UserError("every value is censored, which can bound only one parameter. Fix the others.", "status")
     if not isinstance(model, Typed):
         return Censored(model)
-    space = model.sample_space(data, maximise(model, data.at(data.y)).theta)
+    space = model.sample_space(data, maximise(model, replace(data, censored=None)).theta)
     if space is None:
         message = "a censored value needs the chance of exceeding it, but this is not a density on any usual range."
         raise UserError(f"{message} Put in every term that has y or a parameter in it.", "logpdf")

@@ -23,10 +23,13 @@ class Allowance(NamedTuple):
     df: Array
 
 
-def allow_for_few(q: Array, directions: Array, residuals: Array, sizes: Integers) -> Allowance:
+def allow_for_few(
+    q: Array, directions: Array, residuals: Array, sizes: Integers, frequency: Array | None = None
+) -> Allowance:
     """Rows are whitened, and sorted into units of these `sizes`. `q` is an orthonormal basis of the model's columns.
 
-    To first order, the coefficients' errors are `directions @ q.T @ residuals`.
+    To first order, the coefficients' errors are `directions @ q.T @ residuals`. With a `frequency`, each unit stands
+    for so many, and `q` is orthonormal over them all.
     """
     starts, lengths = np.cumsum(sizes) - sizes, np.hypot.reduce(directions, axis=1, initial=0)
     influence = (directions / lengths[:, None]) @ q.T  # the lengths are taken out, or their squares could overflow
@@ -40,16 +43,18 @@ def allow_for_few(q: Array, directions: Array, residuals: Array, sizes: Integers
         vectors, roots, _ = np.linalg.svd(q[rows], full_matrices=False)
         stretch = np.where(roots**2 > FULL_LEVERAGE, 1, 1 - roots**2) ** -0.5
         influence.T[rows] += vectors @ ((stretch - 1)[..., None] * (vectors.mT @ influence.T[rows]))
-    scores = totals(influence * residuals)
-    df = [_df(q, *each, starts, sizes) for each in zip(influence, shares, strict=True)]
-    return Allowance(lengths * np.sqrt(np.vecdot(scores, scores)), np.array(df))
+    scores, copies = totals(influence * residuals), np.ones(len(sizes)) if frequency is None else frequency
+    df = [_df(q, *each, starts, sizes, copies) for each in zip(influence, shares, strict=True)]
+    return Allowance(lengths * np.sqrt(np.vecdot(scores * copies, scores)), np.array(df))
 
 
-def _df(q: Array, influence: Array, shares: Array, starts: Integers, sizes: Integers) -> float:
+def _df(q: Array, influence: Array, shares: Array, starts: Integers, sizes: Integers, copies: Array) -> float:
     """(tr C)²/tr C², where C is the covariance of the units' adjusted scores. Its diagonal is `shares`."""
     chosen = np.argpartition(shares, -min(_MOST_PAIRED, len(sizes)))[-_MOST_PAIRED:]
+    chosen = chosen[np.argsort(-shares[chosen], kind="stable")]
+    taken = np.diff(np.minimum(np.cumsum(copies[chosen]), _MOST_PAIRED), prepend=0)
     firsts = np.cumsum(sizes[chosen]) - sizes[chosen]
     rows = np.repeat(starts[chosen] - firsts, sizes[chosen]) + np.arange(sizes[chosen].sum())
     fitted = np.add.reduceat(q[rows] * influence[rows, None], firsts)
-    between = np.triu(fitted @ fitted.T, 1)
-    return float(shares.sum() ** 2 / (shares @ shares + 2 * (between**2).sum()))
+    pairs = np.outer(taken, taken) - np.diag(taken)
+    return float((copies @ shares) ** 2 / (copies @ shares**2 + np.vdot(pairs, (fitted @ fitted.T) ** 2)))

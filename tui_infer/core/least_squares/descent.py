@@ -45,7 +45,7 @@ def descend(
     scales, radius, plane = point.lengths, math.inf, tangent(point, order)
     for steps in range(most_steps):
         gain, rounding = float(plane.coordinates @ plane.coordinates), surface.rounding(point)
-        if math.sqrt(gain) <= _PRECISION * math.sqrt(point.rss / len(point.residuals)) + rounding:
+        if math.sqrt(gain) <= _PRECISION * math.sqrt(point.rss / surface.cases) + rounding:
             return Descent(point, converged=True, steps=steps)
         if gain <= _UNSEEN * rounding * math.sqrt(point.rss):  # too small a fall to see in the sum of squares
             closer = _unchecked_step(surface, point, plane, order)

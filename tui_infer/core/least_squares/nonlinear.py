@@ -57,8 +57,8 @@ class CurveFit(Fit):
         if not is_estimate(surface, best):
             raise refusal(surface, best.point, surface.at(reference), names)
         self._point, self.at_corner, exact = best.point, best.at_corner, surface.is_exact(best.point)
-        self.theta, self.df = best.point.parameters, len(surface.response) - len(names)
-        self.residuals, self.rss = best.point.residuals * (not exact), best.point.rss * (not exact)
+        self.theta, self.df = best.point.parameters, surface.cases - len(names)
+        self.residuals, self.rss = surface.per_case(best.point.residuals) * (not exact), best.point.rss * (not exact)
         self.sigma = math.sqrt(self.rss / self.df)
         self.loglik = math.nan if exact else -self.df / 2
 
@@ -177,9 +177,7 @@ class CurveFit(Fit):
     def leads_to_copy(self, theta: Array) -> bool:
         surface, everything = self._surface, list(range(len(theta)))
         end = minimise(surface, surface.at(theta), everything, self._linear, REFIT_STEPS).point
-        return is_copy(
-            end.parameters, self.theta, lambda points: surface.stack(points)[:, -1] / self.sigma, self.spread
-        )
+        return is_copy(end.parameters, self.theta, lambda points: surface.curves(points) / self.sigma, self.spread)
 
     def _too_fast(self, theta: Array) -> bool:
         return not admissible(self._surface, Descent(self._surface.at(theta), False, 0), self._reference)

@@ -166,10 +166,10 @@ def _distinct(surface: Surface, minima: list[Descent], best: Point, reference: A
     """Each curve once, lowest first."""
     if len(minima) == 1:
         return minima
-    variance = best.rss / len(surface.response) + (_EXACT * surface.rounding(best)) ** 2
+    variance = best.rss / surface.cases + (_EXACT * surface.rounding(best)) ** 2
     theta, squares = (np.array([getattr(end.point, name) for end in minima]) for name in ("parameters", "rss"))
     ends = Maxima.at(theta, (best.rss - squares) / variance / 2, converged=True)
     peaks = distinct_peaks(
-        ends, lambda points: surface.sample(_COMPARED).stack(points)[:, -1] / math.sqrt(variance), reference
+        ends, lambda points: surface.sample(_COMPARED).curves(points) / math.sqrt(variance), reference
     )
     return [minima[int((theta == peak).all(axis=1).argmax())] for peak in peaks.theta]

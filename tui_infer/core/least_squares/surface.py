@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.least_squares.curve import Curve
 from tui_infer.core.model import Observations
 from tui_infer.core.numerics import EPSILON, cholesky_qr, orthogonalise
@@ -59,8 +59,10 @@ class Surface:
         self, curve: Curve, data: Observations, penalty: Callable[[Array], tuple[float, Array]] | None = None
     ) -> None:
         self.curve, self.data, self.response, self.penalty = curve, data, data.y, penalty
-        self._length = math.sqrt(data.y @ data.y)
-        self.total_squares = float(data.y.var()) * len(data.y)
+        self._roots = None if data.frequencies is None else np.sqrt(data.frequencies)
+        self.cases, self._length = data.size, math.sqrt(total_of(data.y**2, data.frequencies))
+        deviations = data.y - total_of(data.y, data.frequencies) / self.cases
+        self.total_squares = float(total_of(deviations**2, data.frequencies))
 
     def sample(self, rows: int) -> "Surface":
         """On at most so many rows. They are drawn at random, since every kth would alias a wave."""
@@ -76,10 +78,20 @@ class Surface:
         for index, slope in enumerate(slopes):
             rows[..., index, :] = slope
         np.subtract(self.response, mean, out=rows[..., -1, :])
+        if self._roots is not None:
+            rows *= self._roots
         if self.penalty:
             residual, gradient = self.penalty(parameters)
             return np.column_stack([rows, np.append(gradient, -residual)])
         return rows
+
+    def per_case(self, residuals: Array) -> Array:
+        """A row's residual in a stack is multiplied by the root of its frequency. This undoes that."""
+        return residuals if self._roots is None else residuals / self._roots
+
+    def curves(self, points: Array) -> Array:
+        """A row of residuals for each point, by which to tell their curves apart."""
+        return self.per_case(self.stack(points)[:, -1])
 
     def at(self, parameters: Array) -> Point:
         rows = self.stack(parameters)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
-from tui_infer.core.likelihood.model import Derivatives, Known, Model, Term, Theta, inside
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Model, Term, Theta, inside
 from tui_infer.core.likelihood.sample_space import NODES, SampleSpace
 from tui_infer.core.model import Observations
 from tui_infer.core.numerics import Unconstrained
@@ -41,9 +41,12 @@ class Censored(Model):
             [[_joined(data, theta, *pair) for pair in row] for row in rows],
         )
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         """As if nothing were censored. So a start on a bound no longer says that the maximum is there."""
-        return [inside(start, *ends) for start, ends in zip(self.whole.start(y, known), self.domains, strict=True)]
+        return [
+            inside(start, *ends)
+            for start, ends in zip(self.whole.start(y, known, frequency), self.domains, strict=True)
+        ]
 
     def law(self, theta: Theta) -> Any:
         return self.whole.law(theta)

@@ -26,6 +26,8 @@ class ScoreCovariances:
         weights, scores = np.where(self._used, weights, 0)[..., None], np.where(self._used[..., None], scores, 0)
         if self.exact:  # centred, so that a full exponential family needs no accuracy of the quadrature
             scores = scores - (weights * scores).sum(axis=0) / weights.sum(axis=0)
+        if likelihood.data.frequencies is not None and self._shape[-1] > 1:  # if all have one law, n cancels from r*
+            weights = weights * likelihood.data.frequencies[:, None]
         self._weighted_scores = weights * scores
 
     def at(self, theta: Array) -> tuple[Array, Array]:

@@ -118,7 +118,7 @@ class SampleFit(Fit):
     @cached_property
     def sandwich_se(self) -> dict[str, Array]:
         """Standard errors that hold in large samples even if the model is wrong. They need n above p."""
-        scores = np.where(self.interior[..., None, :], self.likelihood.unit_scores(**self.point), 0)
+        scores = np.where(self.interior[..., None, :], self.likelihood.score_rows(**self.point), 0)
         variances = diagonal(sandwich(np.nan_to_num(self.covariance), scores))
         lacking = np.isnan(diagonal(self.covariance)) | (self.likelihood.n <= len(self.names))
         return self._named(np.where(lacking, np.nan, np.sqrt(variances)))
@@ -130,7 +130,7 @@ class SampleFit(Fit):
         curved = decompose(restrict(self.information, self.interior))[0][0]
         if not curved < _NEARLY_LEVEL:
             return False
-        scores = self.likelihood.unit_scores(**self.point)  # on a curved ridge, only these are exactly collinear
+        scores = self.likelihood.score_rows(**self.point)  # on a curved ridge, only these are exactly collinear
         informed = decompose(restrict(scores.T @ scores, self.interior))[0][0]
         return bool(curved <= 0 or informed < _COLLINEAR * curved + SINGULAR)
 
@@ -290,7 +290,8 @@ def maximise(
     )
     if shape:
         return _fit(likelihood, best, shape)
-    first = np.array([np.ravel(each)[0] for each in model.start(likelihood.samples, [None] * len(model.names))])
+    starts = model.start(likelihood.samples, [None] * len(model.names), likelihood.frequency)
+    first = np.array([np.ravel(each)[0] for each in starts])
     wanted = likelihood.points(near or {})[0][0]
     peaks = modes_among(likelihood, best + reached, np.where(np.isnan(wanted), first, wanted))
     spiked = bool(np.any(reached.unbounded & (reached.value > best.value[0])))

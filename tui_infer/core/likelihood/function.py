@@ -28,12 +28,12 @@ class Likelihood:
     def __init__(self, model: Model, data: Observations | ArrayLike) -> None:
         self.model, self.data, self.stable = model, Observations.of(data), model.stable
         self.y = self.data.y
-        self.n = self.y.shape[-1]
-        samples = self.y.reshape(-1, self.n)
-        condensed = model.condense(samples) if self.n >= _WORTH_CONDENSING and self.data.plain else None
-        values, frequencies = condensed or (samples, np.ones(self.n))
+        self.n, rows, given = self.data.size, self.y.shape[-1], self.data.frequencies
+        samples = self.y.reshape(-1, rows)
+        condensed = model.condense(samples, given) if rows >= _WORTH_CONDENSING and self.data.plain else None
+        values, frequencies = condensed or (samples, np.ones(rows) if given is None else given)
         self._terms = replace(self.data, y=values, frequencies=frequencies)  # what is summed over
-        self.samples = values if np.ptp(frequencies) == 0 else samples  # to find starting values from
+        self.samples, self.frequency = values, frequencies if np.ptp(frequencies) else None  # to find starts from
         ends = np.array([[np.broadcast_to(end, (len(samples), 1)) for end in each] for each in model.bounds(samples)])
         self.low, self.high = ends[:, 0, :, 0].T, ends[:, 1, :, 0].T
 
@@ -46,7 +46,7 @@ class Likelihood:
         """The likelihood of one sample, as worked out from weighted values that stand for it."""
         other = copy(self)
         other._terms = Observations(values[None], frequencies=frequencies)
-        other.samples = order_statistics(self.samples, most=len(values))
+        other.samples, other.frequency = order_statistics(self.samples, most=len(values)), None
         return other
 
     def log(self, /, **parameters: ArrayLike) -> Array:
@@ -75,6 +75,11 @@ class Likelihood:
         """Each observation's score, as a row."""
         theta = [np.asarray(parameters[name], dtype=float)[..., None] for name in self.model.names]
         return np.stack(np.broadcast_arrays(self.y, *self.model.derivatives(self.data, theta)[0])[1:], axis=-1)
+
+    def score_rows(self, /, **parameters: ArrayLike) -> Array:
+        """Rows whose sums of squares and products are those of all the observations' scores."""
+        scores, frequencies = self.unit_scores(**parameters), self.data.frequencies
+        return scores if frequencies is None else scores * np.sqrt(frequencies)[:, None]
 
     def points(self, parameters: Mapping[str, ArrayLike]) -> tuple[Array, Integers, tuple[int, ...]]:
         """Values by name as `theta` and `samples`, with the shape they came in. A parameter not given is NaN."""

@@ -11,6 +11,7 @@ from tui_infer.errors import unknown
 
 Theta = Sequence[Array]  # a value for each parameter; each broadcasts against the observations
 Known = Sequence[Array | None]  # None for a parameter that is to be estimated
+Frequency = Array | None  # how many observations each value stands for, if not one
 Term = Array | float
 Matrix = Sequence[Sequence[Term]]
 Derivatives = tuple[Sequence[Term], Matrix]  # the score and the observed information of each observation
@@ -41,7 +42,7 @@ class Model:
     def derivatives(self, data: Observations, theta: Theta) -> Derivatives:
         raise NotImplementedError
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         """Where to begin the search, with one candidate or several along the last axis.
 
         A single candidate on a bound says that the maximum is exactly there.
@@ -64,7 +65,7 @@ class Model:
         """The parameters' ranges given the data: narrower than their domains where the support moves."""
         return self.domains
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
         """A few values, and their weights, that have the same likelihood as `y`."""
         return None
 
@@ -95,8 +96,8 @@ class Fixed(Model):
         score, observed = self._whole.derivatives(data, self._filled(theta))
         return self._kept(score), [self._kept(row) for row in self._kept(observed)]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return self._kept(self._whole.start(y, self._filled(known)))
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return self._kept(self._whole.start(y, self._filled(known), frequency))
 
     def information(self, theta: Theta) -> Matrix | None:
         matrix = self._whole.information(self._filled(theta))
@@ -111,8 +112,8 @@ class Fixed(Model):
     def bounds(self, y: Array) -> Sequence[tuple[Term, Term]]:
         return self._kept(self._whole.bounds(y))
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        return self._whole.condense(y)
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        return self._whole.condense(y, frequency)
 
     def _kept(self, entries: Sequence[Any]) -> list[Any]:
         return [entries[j] for j in self._free]

@@ -20,7 +20,7 @@ def modes_among(likelihood: Likelihood, reached: Maxima, near: Array) -> Maxima:
 
 def fitted_values(likelihood: Likelihood, theta: Array) -> Array:
     """A row for each point: the log densities that it gives to some of the data, and to values beside them."""
-    data = likelihood.data.part(slice(None, None, -(-likelihood.n // _COMPARED)))
+    data = likelihood.data.part(slice(None, None, -(-len(likelihood.y) // _COMPARED)))
     columns, shift = list(theta.T[:, :, None]), 1 if likelihood.model.discrete else (np.ptp(data.y) or 1) / np.pi
     logs = [likelihood.model.log_density(each, columns) for each in (data, data.at(data.y + shift))]
     return np.hstack([np.broadcast_to(each, (len(theta), len(data.y))) for each in logs])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.likelihood.model import Derivatives, Known, Matrix, Model, Term, Theta, inside
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Model, Term, Theta, inside
 from tui_infer.core.model import Observations, Range
 from tui_infer.core.numerics import Unconstrained, infinities_allowed
 
@@ -43,8 +43,8 @@ class Reparameterised(Model):
         matrix = self._model.information(self._old(*theta))
         return None if matrix is None else _transformed(matrix, self.jacobian(theta))
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        starts = self._model.start(y, [None] * len(known))
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        starts = self._model.start(y, [None] * len(known), frequency)
         if any(value is not None for value in known):  # the maximum need no longer be on a bound
             starts = [inside(start, *domain) for start, domain in zip(starts, self._model.domains, strict=True)]
         return self._new(*starts)
@@ -55,8 +55,8 @@ class Reparameterised(Model):
     def quadrature(self, data: Observations, theta: Theta) -> tuple[Array, Array] | None:
         return self._model.quadrature(data, self._old(*theta))
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        return self._model.condense(y)
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        return self._model.condense(y, frequency)
 
     def jacobian(self, theta: Theta) -> list[list[Array]]:
         """For each new parameter, the derivatives of the old ones in it."""

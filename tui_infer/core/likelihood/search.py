@@ -70,7 +70,7 @@ def _starts(likelihood: Likelihood, held: Array, samples: Integers, free: Intege
     """The model's candidates: an array by row, candidate and parameter."""
     known = [None if j in free else held[:, j : j + 1] for j in range(held.shape[1])]
     y = likelihood.samples if len(likelihood.samples) == 1 else likelihood.samples[samples]
-    offered = likelihood.model.start(y, known)
+    offered = likelihood.model.start(y, known, likelihood.frequency)
     columns = [start if value is None else value for start, value in zip(offered, known, strict=True)]
     return np.stack(np.broadcast_arrays(held[:, :1], *columns)[1:], axis=-1)
 

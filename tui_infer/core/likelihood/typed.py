@@ -6,7 +6,16 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.likelihood.corners import FAR_OFF
-from tui_infer.core.likelihood.model import Derivatives, Known, LogDensity, Model, Term, Theta, order_statistics
+from tui_infer.core.likelihood.model import (
+    Derivatives,
+    Frequency,
+    Known,
+    LogDensity,
+    Model,
+    Term,
+    Theta,
+    order_statistics,
+)
 from tui_infer.core.likelihood.ranges import RangeFinder
 from tui_infer.core.likelihood.sample_space import NODES, SampleSpace, sample_space
 from tui_infer.core.likelihood.support import Support
@@ -71,7 +80,7 @@ class Typed(Model):
             return None
         return space.quadrature(self, rows, theta)[:2]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         """The start given, then that with each parameter in turn moved, or put among the data."""
         moving = [value is None and j not in self.corners for j, value in enumerate(known)]  # a corner needs no start
         options = [self._other_starts(j, y) if each else np.empty((len(y), 0)) for j, each in enumerate(moving)]

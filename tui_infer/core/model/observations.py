@@ -29,8 +29,13 @@ class Observations:
 
     @property
     def plain(self) -> bool:
-        """Whether these are just values of y, in any order."""
-        return not self.covariates and self.censored is None and self.frequencies is None
+        """Whether these are just values of y, with any frequencies, in any order."""
+        return not self.covariates and self.censored is None
+
+    @property
+    def size(self) -> int:
+        """The number of observations in a sample."""
+        return self.y.shape[-1] if self.frequencies is None else int(self.frequencies.sum())
 
     def part(self, which: slice | Integers | Mask) -> Observations:
         """Some of the observations of each sample."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import expit
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, tally
 from tui_infer.core.likelihood import Likelihood, SampleFit
 
 _WORTH_GROUPING = {1: 50_000, 2: 1_000}  # densities in a likelihood, by the number of parameters
@@ -17,10 +17,10 @@ def grouped_likelihoods(fit: SampleFit) -> Iterator[Likelihood]:
     """Ever closer likelihoods to try in place of the fit's own, which comes last."""
     exact = fit.likelihood
     if exact.cost > _WORTH_GROUPING[len(fit.theta)] and exact.data.plain and not fit.model.discrete:
-        values, counts = np.unique(exact.y, return_counts=True)
+        values, counts = tally(exact.y, exact.data.frequencies)
         corners = np.searchsorted(values, fit.theta[list(fit.model.corners)])
         for step in _STEPS:
-            nodes, weights = _gauss(values, counts.astype(float), _starts(len(values), step, corners))
+            nodes, weights = _gauss(values, counts, _starts(len(values), step, corners))
             if len(nodes) < exact.cost / 2:
                 yield exact.through(nodes, weights)
     yield exact

@@ -122,7 +122,7 @@ class Posterior:
             marks.append(fit.theta[j] + fit.se[name] * np.array([-1, 0, 1]))
         if not fit.interior[j] or (math.isinf(low) and math.isinf(high) and fit.likelihood.n < 10):
             y = order_statistics(fit.likelihood.y[None], most=9)
-            marks += [np.ravel(self.model.start(y, [None] * len(fit.theta))[j]), y.ravel()]
+            marks += [np.ravel(self.model.start(y, [None] * len(fit.theta), None)[j]), y.ravel()]
         if not self.model.regular:  # with the data's spread, measured from a bound
             marks += [np.array([low, high]) + np.array([1, -1]) * np.ptp(fit.likelihood.y), fit.theta[j : j + 1]]
         points = np.concatenate([np.asarray(each, dtype=float) for each in marks])

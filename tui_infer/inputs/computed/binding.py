@@ -85,7 +85,9 @@ class _Binder:
         is_date, orders = data.summary(column).kind == "dates", sign not in ("==", "!=")
         if node.name in self._named.bare and (is_date or orders):
             self._stray(node)
-        if is_date or (orders and data.is_numeric(column) and is_number(label)):
+        if orders and not is_date and data.is_numeric(column) and not is_number(label):
+            raise UserError(f"{quoted(name)} holds numbers, and {quoted(label)} is not one. Compare it with a number.")
+        if is_date or (orders and data.is_numeric(column)):
             return symbol(column), _number(data.read_value(column, label))
         if orders:
             raise UserError(f"labels have no order. List those that are wanted, as in {name} in ({quoted(label)}, …).")

@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.special import ndtr
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.distributions import Distribution
-from tui_infer.core.likelihood.model import Derivatives, Model, Theta
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Model, Theta
 from tui_infer.core.model import Observations
 
 _LEAST_SPREAD = 1e-5  # relative to their size, below which two values would lose digits that the sample has
@@ -51,23 +51,27 @@ class Family(Model):
         return nodes, np.exp(-z * z / 2) + np.zeros(nodes.shape)
 
 
-def mean(values: Array) -> Array:
+def size(values: Array, frequency: Frequency) -> float:
+    return float(values.shape[-1] if frequency is None else frequency.sum())
+
+
+def mean(values: Array, frequency: Frequency) -> Array:
     """The mean of each sample, as a column. That of equal values is exactly their value."""
     first = values[..., :1]
-    return first + (values - first).mean(axis=-1, keepdims=True)
+    return first + total_of(values - first, frequency)[..., None] / size(values, frequency)
 
 
-def spread(values: Array, centre: Array) -> Array:
+def spread(values: Array, centre: Array, frequency: Frequency) -> Array:
     """The root mean square distance of each sample from a centre, as a column."""
-    return np.sqrt(((values - centre) ** 2).mean(axis=-1, keepdims=True))
+    return np.sqrt(total_of((values - centre) ** 2, frequency)[..., None] / size(values, frequency))
 
 
 def given(known: Array | None, otherwise: Array) -> Array:
     return otherwise if known is None else known
 
 
-def pair(y: Array, small: Array, large: Array) -> tuple[Array, Array] | None:
+def pair(y: Array, small: Array, large: Array, frequency: Frequency) -> tuple[Array, Array] | None:
     """Two values for each sample, each standing for half of it, unless they are too close to carry its information."""
     if not np.all((large - small > _LEAST_SPREAD * np.abs(large)) & np.isfinite(large - small)):
         return None
-    return np.concatenate([small, large], axis=-1), np.full(2, y.shape[-1] / 2)
+    return np.concatenate([small, large], axis=-1), np.full(2, size(y, frequency) / 2)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_infer.core import distributions
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, tally
 from tui_infer.core.likelihood.families.base import Family, given, mean
 from tui_infer.core.likelihood.families.special import digamma_rise, log_less_linear, trigamma_rise
-from tui_infer.core.likelihood.model import Derivatives, Known, Matrix, Term, Theta
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Term, Theta
 
 _SPACING = 0.125  # of the trapezoid rule in logs, whose error falls exponentially with it
 _NODES = np.exp(np.arange(-24, 4, _SPACING))  # as far as the integrand has any mass
@@ -16,11 +16,11 @@ _OVERDISPERSED = 1e-13  # of the mean: an excess of the variance that is more th
 
 
 class _Count(Family):
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
         if len(y) > 1:
             return None
-        values, counts = np.unique(y, return_counts=True)
-        return values[None], counts.astype(float)
+        values, counts = tally(y[0], frequency)
+        return values[None], counts
 
 
 class Bernoulli(_Count):
@@ -34,8 +34,8 @@ class Bernoulli(_Count):
     def information(self, theta: Theta) -> Matrix:
         return [[1 / (theta[0] * (1 - theta[0]))]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return [mean(y)]
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return [mean(y, frequency)]
 
 
 class Binomial(_Count):
@@ -52,9 +52,9 @@ class Binomial(_Count):
         trials, p = theta
         return [[np.nan, np.nan], [np.nan, trials / (p * (1 - p))]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         trials = given(known[0], np.full(1, np.nan))
-        return trials, mean(y) / trials
+        return trials, mean(y, frequency) / trials
 
 
 class Poisson(_Count):
@@ -67,8 +67,8 @@ class Poisson(_Count):
     def information(self, theta: Theta) -> Matrix:
         return [[1 / theta[0]]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return [mean(y)]
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return [mean(y, frequency)]
 
 
 class NegativeBinomial(_Count):
@@ -91,10 +91,10 @@ class NegativeBinomial(_Count):
         integrand = -log_less_linear(1 - share, -share) / u * np.exp(-_NODES) * _NODES
         return [[size / (mu * (mu + size)), 0], [0, integrand.sum(axis=-1) * _SPACING / size]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         """The size is finite just if the variance exceeds the mean (Levin and Reeds, 1977). A mean of 0 has no size."""
-        mu = given(known[0], mean(y))
-        excess = mean((y - mu) ** 2 - y)
+        mu = given(known[0], mean(y, frequency))
+        excess = mean((y - mu) ** 2 - y, frequency)
         return mu, np.where(mu > 0, np.where(excess > _OVERDISPERSED * mu, mu**2 / excess, np.inf), np.nan)
 
 

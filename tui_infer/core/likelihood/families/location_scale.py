@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from tui_infer.core import distributions
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, quantile_of
 from tui_infer.core.likelihood.families.base import Family, given, mean, pair, spread
-from tui_infer.core.likelihood.model import Derivatives, Known, Matrix, Term, Theta, order_statistics
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Term, Theta, order_statistics
 
 
 class _LocationScale(Family):
@@ -40,14 +40,14 @@ class Normal(_LocationScale):
     def pull(self, z: Array) -> tuple[Array, Term]:
         return z, 1.0
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        centre = given(known[0], mean(y))
-        return centre, spread(y, centre)
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        centre = given(known[0], mean(y, frequency))
+        return centre, spread(y, centre, frequency)
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        centre = mean(y)
-        sd = spread(y, centre)
-        return pair(y, centre - sd, centre + sd)
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        centre = mean(y, frequency)
+        sd = spread(y, centre, frequency)
+        return pair(y, centre - sd, centre + sd, frequency)
 
 
 class LogNormal(Normal):
@@ -56,12 +56,12 @@ class LogNormal(Normal):
     def density_derivatives(self, y: Array, theta: Theta) -> Derivatives:
         return super().density_derivatives(np.log(y), theta)
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return super().start(np.log(y), known)
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return super().start(np.log(y), known, frequency)
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        centre, sd = super().start(np.log(y), [None, None])
-        return pair(y, np.exp(centre - sd), np.exp(centre + sd))
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        centre, sd = super().start(np.log(y), [None, None], frequency)
+        return pair(y, np.exp(centre - sd), np.exp(centre + sd), frequency)
 
 
 class Logistic(_LocationScale):
@@ -73,9 +73,9 @@ class Logistic(_LocationScale):
         tail = np.exp(-np.abs(z))
         return np.tanh(z / 2), 2 * tail / (1 + tail) ** 2
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        centre = given(known[0], mean(y))
-        return centre, mean(np.abs(y - centre)) / np.log(4)
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        centre = given(known[0], mean(y, frequency))
+        return centre, mean(np.abs(y - centre), frequency) / np.log(4)
 
 
 class Cauchy(_LocationScale):
@@ -86,12 +86,12 @@ class Cauchy(_LocationScale):
         weight = 2 / (1 + z * z)
         return weight * z, weight * (weight - 1)
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         """With the scale known there may be a mode beside any observation. Otherwise there is one (Copas, 1975)."""
         if known[1] is not None:
             return order_statistics(y, most=200), known[1]
-        centre = given(known[0], np.median(y, axis=-1, keepdims=True))
-        return centre, np.median(np.abs(y - centre), axis=-1, keepdims=True)
+        centre = given(known[0], quantile_of(y, frequency, 0.5))
+        return centre, quantile_of(np.abs(y - centre), frequency, 0.5)
 
 
 class Uniform(Family):
@@ -103,11 +103,12 @@ class Uniform(Family):
         return [height, -height], [[-(height**2), height**2], [height**2, -(height**2)]]
 
     def bounds(self, y: Array) -> Sequence[tuple[Term, Term]]:
-        least, greatest = self.start(y, [None, None])
+        least, greatest = self.start(y, [None, None], None)
         return (-np.inf, least), (greatest, np.inf)
 
-    def start(self, y: Array, known: Known) -> Sequence[Array]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Array]:
         return y.min(axis=-1, keepdims=True), y.max(axis=-1, keepdims=True)
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        return pair(y, *self.start(y, [None, None]))
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        least, greatest = self.start(y, [None, None], None)
+        return pair(y, least, greatest, frequency)

@@ -8,7 +8,7 @@ from scipy.special import digamma
 from tui_infer.core import distributions
 from tui_infer.core.arrays import Array
 from tui_infer.core.floats import TINY
-from tui_infer.core.likelihood.families.base import Family, given, mean, pair, spread
+from tui_infer.core.likelihood.families.base import Family, given, mean, pair, size, spread
 from tui_infer.core.likelihood.families.special import (
     digamma_less_log,
     digamma_rise,
@@ -17,7 +17,7 @@ from tui_infer.core.likelihood.families.special import (
     trigamma_less_reciprocal,
     trigamma_rise,
 )
-from tui_infer.core.likelihood.model import Derivatives, Known, Matrix, Term, Theta
+from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Term, Theta
 
 _DEGREES = np.array([0.5, 2, 8, 50, 1000])  # to try, since these likelihoods can be nearly level
 _BELOW_ONE, _APART = 0.999, 0.99  # two values nearer to 1, or to each other, lose digits that the beta needs
@@ -34,11 +34,11 @@ class Exponential(Family):
     def information(self, theta: Theta) -> Matrix:
         return [[theta[0] ** -2]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return [1 / mean(y)]
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return [1 / mean(y, frequency)]
 
-    def condense(self, y: Array) -> tuple[Array, Array]:
-        return mean(y), np.full(1, float(y.shape[-1]))
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array]:
+        return mean(y, frequency), np.full(1, size(y, frequency))
 
 
 class Gamma(Family):
@@ -54,15 +54,15 @@ class Gamma(Family):
         shape, rate = theta
         return [[trigamma(shape), -1 / rate], [-1 / rate, shape / rate**2]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         if known[1] is not None:
-            return _inverse_digamma(mean(np.log(known[1] * y))), known[1]
-        centre, gap = _mean_and_log_gap(y)
+            return _inverse_digamma(mean(np.log(known[1] * y), frequency)), known[1]
+        centre, gap = _mean_and_log_gap(y, frequency)
         shape = given(known[0], (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap))  # Minka (2002)
         return shape, shape / centre
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        return _gamma_pair(y)
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        return _gamma_pair(y, frequency)
 
 
 class ChiSquared(Family):
@@ -75,11 +75,11 @@ class ChiSquared(Family):
     def information(self, theta: Theta) -> Matrix:
         return [[trigamma(theta[0] / 2) / 4]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        return [2 * _inverse_digamma(mean(np.log(y / 2)))]
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        return [2 * _inverse_digamma(mean(np.log(y / 2), frequency))]
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
-        return _gamma_pair(y)
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
+        return _gamma_pair(y, frequency)
 
 
 class Weibull(Family):
@@ -102,14 +102,15 @@ class Weibull(Family):
         (shape, scale), c = theta, 1 - np.euler_gamma
         return [[(c**2 + np.pi**2 / 6) / shape**2, -c / scale], [-c / scale, (shape / scale) ** 2]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         top = y.max(axis=-1, keepdims=True)
         logs = np.log(y / given(known[1], top))
         if known[1] is not None:  # low enough that the greatest hazard is moderate
             highest = np.log(np.maximum(top / known[1], 1))
-            return np.minimum(1.28 / spread(logs, np.zeros(1)), (2 + np.log(y.shape[-1])) / highest), known[1]
-        shape = given(known[0], 1.28 / spread(logs, mean(logs)))
-        return shape, top * mean((y / top) ** shape) ** (1 / shape)
+            ceiling = (2 + np.log(size(y, frequency))) / highest
+            return np.minimum(1.28 / spread(logs, np.zeros(1), frequency), ceiling), known[1]
+        shape = given(known[0], 1.28 / spread(logs, mean(logs, frequency), frequency))
+        return shape, top * mean((y / top) ** shape, frequency) ** (1 / shape)
 
 
 class Beta(Family):
@@ -126,23 +127,23 @@ class Beta(Family):
         both = trigamma(a + b)
         return [[trigamma(a) - both, -both], [-both, trigamma(b) - both]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
-        (a, b), centre = known, mean(y)
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
+        (a, b), centre = known, mean(y, frequency)
         if a is not None:
             return a, a * (1 - centre) / centre
         if b is not None:
             return b * centre / (1 - centre), b
-        total = mean(y * (1 - y)) / spread(y, centre) ** 2
+        total = mean(y * (1 - y), frequency) / spread(y, centre, frequency) ** 2
         return centre * total, (1 - centre) * total
 
-    def condense(self, y: Array) -> tuple[Array, Array] | None:
+    def condense(self, y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
         """The two values with the sample's mean log y and mean log(1 − y)."""
-        product, fall = np.exp(2 * mean(np.log(y))), -np.expm1(2 * mean(np.log1p(-y)))
+        product, fall = np.exp(2 * mean(np.log(y), frequency)), -np.expm1(2 * mean(np.log1p(-y), frequency))
         middle = (product + fall) / 2
         large = middle + np.sqrt(middle**2 - product)
         small = product / large
         keeps_digits = (small > TINY) & (large < _BELOW_ONE) & (small < _APART * large)
-        return pair(y, small, large) if keeps_digits.all() else None
+        return pair(y, small, large, frequency) if keeps_digits.all() else None
 
 
 class StudentT(Family):
@@ -160,7 +161,7 @@ class StudentT(Family):
         series = (3.5 - (13 - 39.5 / df) / df) * (1 / df) ** 4  # where the direct form's terms cancel
         return [[np.where(df > _SERIES_DF, series, direct)]]
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         return [_DEGREES]
 
 
@@ -180,7 +181,7 @@ class F(Family):
         share = 1 / (a + b + 1)
         return self._curvature(a, b, share * b / a, -share, share * a / b)
 
-    def start(self, y: Array, known: Known) -> Sequence[Term]:
+    def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         if known[0] is None and known[1] is None:
             return [each.ravel() for each in np.meshgrid(_DEGREES[1:4], _DEGREES[1:4])]
         return _DEGREES, _DEGREES
@@ -192,17 +193,17 @@ class F(Family):
         return [[in_a, between], [between, in_b]]
 
 
-def _mean_and_log_gap(y: Array) -> tuple[Array, Array]:
+def _mean_and_log_gap(y: Array, frequency: Frequency) -> tuple[Array, Array]:
     """The mean, and the log of its ratio to the geometric mean."""
-    centre = mean(y)
-    return centre, np.abs(mean(log_less_linear(y / centre, (y - centre) / centre)))
+    centre = mean(y, frequency)
+    return centre, np.abs(mean(log_less_linear(y / centre, (y - centre) / centre), frequency))
 
 
-def _gamma_pair(y: Array) -> tuple[Array, Array] | None:
+def _gamma_pair(y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
     """The two values with the sample's mean and geometric mean."""
-    centre, gap = _mean_and_log_gap(y)
+    centre, gap = _mean_and_log_gap(y, frequency)
     above = 1 + np.sqrt(-np.expm1(-2 * gap))
-    return pair(y, centre * np.exp(-2 * gap) / above, centre * above) if np.all(gap < 100) else None
+    return pair(y, centre * np.exp(-2 * gap) / above, centre * above, frequency) if np.all(gap < 100) else None
 
 
 def _inverse_digamma(value: Array) -> Array:
