@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from support.lessons import course
+from tui_infer.course.routes import ROUTES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,8 +23,9 @@ async def test_the_pictures_come_from_the_tutor():
     assert "Wald" in await maker["picture"](*maker["SCENES"]["lesson"])
 
 
-def test_the_map_of_the_sources_names_every_lesson_and_no_other():
-    assert set(re.findall("`([a-z-]+)`", (ROOT / "docs" / "sources.md").read_text("utf-8"))) == set(course().by_id)
+def test_the_map_of_the_sources_names_every_lesson_of_firths_course():
+    named = set(re.findall("`([a-z-]+)`", (ROOT / "docs" / "sources.md").read_text("utf-8")))
+    assert {lesson.id for lesson in ROUTES["firth"].lessons(course())} <= named <= set(course().by_id)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

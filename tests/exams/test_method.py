@@ -159,3 +159,9 @@ def test_working_and_a_proof_line_by_line(tmp_path, monkeypatch):
     said = talk("", *map(str, rest), "finish", "yes", "")
     assert re.search("with 1 of 4 steps.*You have 4 of 4.*7 of 20 marks.*1 mark for method", said)
     assert re.search("My mistakes 1 of 4.*A true dose D", talk(command=("practice", "mistakes")))
+
+
+def test_a_proof_is_not_done_until_it_has_as_many_steps_as_it_should():
+    item = result_of("molecular-speeds/b", "").item
+    steps = item.question.model_answer().split("; ")
+    assert [caution(item, "; ".join(steps[:count])) for count in (3, 5)] == ["Still to pick: 2 steps.", ""]

@@ -9,6 +9,7 @@ from tui_infer.course.answers.number import LAST_FIGURE
 from tui_infer.course.exams.method import final_mark, key_steps
 from tui_infer.course.exams.problem import Item, Problem
 from tui_infer.errors import UserError, failure
+from tui_infer.report.numbers import plural
 
 _AS_GOOD = "My answer means the same as the solution, or follows from my earlier ones"
 _ROUNDED_BADLY = LAST_FIGURE.partition("figure")[2]
@@ -102,6 +103,8 @@ def caution(item: Item, text: str) -> str:
         return ""
     if isinstance(question, Proof) and (letters := question.unfilled(text)):
         return f"Still to fill in: {', '.join(letters)}."
+    if isinstance(question, Proof) and (short := len(question.true_steps) - len(question.picks(text))) > 0:
+        return f"Still to pick: {plural(short, 'step')}."
     if question.takes_working:
         try:
             question.value_text(text)
