@@ -10,9 +10,14 @@ Mask = NDArray[np.bool_]
 _BLOCK = 32_768  # values that fit the processor's cache, which about halves the time
 
 
+def block_size(copies: int) -> int:
+    """How many values to work on at once, if each is worked on in so many `copies`."""
+    return max(_BLOCK // copies, 1)
+
+
 def blocks(size: int, copies: int = 1) -> list[slice]:
     """The pieces of a list of `size` values, each of which is worked on in so many `copies`."""
-    step = max(_BLOCK // copies, 1)
+    step = block_size(copies)
     return [slice(start, start + step) for start in range(0, size, step)]
 
 

@@ -57,7 +57,8 @@ class Report:
 
         tables = {name: {row: _spelt(cells) for row, cells in table.items()} for name, table in self.tables.items()}
         document = {"summary": self.summary, "values": _spelt(self.values), "tables": tables, "warnings": self.warnings}
-        return json.dumps(document, indent=2)
+        is_long = not all(isinstance(table, dict) for table in self.tables.values())
+        return json.dumps(document, indent=None if is_long else 2)  # indenting takes several times as long
 
 
 def rows_left_out(count: int, name: str = "") -> list[Notice]:

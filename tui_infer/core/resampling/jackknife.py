@@ -41,9 +41,19 @@ class Jackknife:
     @infinities_allowed
     def acceleration(self) -> Values:
         """Efron's (1987) a, a sixth of the skewness of the statistic's linear part. It is 0 if nothing moves."""
-        largest = abs(self.influence).max(axis=-1)
-        scaled = self.influence / largest[..., None]
-        return choose(largest == 0, 0.0, self._mean(scaled**3) / self._mean(scaled**2) ** 1.5 / 6 / self.parts**0.5)
+        skewness = self._mean(self._scaled**3) / self._mean(self._scaled**2) ** 1.5 / self.parts**0.5
+        return choose(np.ptp(self.left_out, axis=-1) == 0, 0.0, skewness / 6)
+
+    @property
+    @infinities_allowed
+    def greatest_share(self) -> Values:
+        """Of the variance, that one part accounts for."""
+        return 1 / self._mean(self._scaled**2) / self.parts
+
+    @property
+    def _scaled(self) -> Array:
+        """The influences over the largest, so that their powers exist."""
+        return self.influence / abs(self.influence).max(axis=-1, keepdims=True)
 
     @cached_property
     def _changes(self) -> Array:

@@ -1,0 +1,1 @@
+"""What the bootstrap and the permutation test need of text and of reports."""
