@@ -56,5 +56,5 @@ def test_line_by_line_a_model_goes_through_its_skills_and_is_recorded():
     typed = ["l = -n log(theta)", "theta >= max(y)", "", "ybar", "max(y)", "", "hint", "solution", "quit"]
     said = " ".join(run("--plain", "drill", "--model", "uniform", typed="\n".join(typed) + "\n").out.split())
     assert said.count("Right.") == 2
-    assert all(each in said for each in ("Drill 1 of 8", "Say where", "not sufficient", "Hint 1", "U = −n/θ"))
-    assert "drills, by skill 1 2 13" in " ".join(run("progress").out.split())
+    assert all(each in said for each in ("Drill 1 of 13", "Say where", "not sufficient", "Hint 1", "U = −n/θ"))
+    assert "drills, by skill 1 2 18" in " ".join(run("progress").out.split())

@@ -9,7 +9,7 @@ async def test_a_model_is_typed_mended_and_drilled_line_by_line(learner):
         await screen.press("enter")
         await screen.shows("not a density")
         await screen.press("home", *"theta ", "enter")
-        await screen.shows("All 16 in turn")
+        await screen.shows("All 21 in turn")
         await screen.press(*"mle", "enter")
         await screen.shows("Drill › your model", "Find the maximum likelihood estimate")
         await screen.paste("U = n/theta - sum(y)\n1/ybar")

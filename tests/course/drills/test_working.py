@@ -41,7 +41,7 @@ WORKING = [
     ("log-likelihood", "poisson", "n ybar log(theta) - n theta - sum(log(y_i!)) // log(theta) Σy - n theta + c", "AA"),
     ("log-likelihood", "poisson", "sum(y) log(theta) - n theta; theta > max(y)", "W"),
     ("information", "poisson", "E(ybar) = theta // var(ybar) = theta/n // E(U) = 0 // i = E(j) // = n/theta", "TTTTA"),
-    ("information", "poisson", "j = sum(y)/theta // i = n // E(1/ybar) = theta // var(U) = n/theta", "WF?A"),
+    ("information", "poisson", "j = sum(y)/theta // i = n // E(median(y)) = theta // var(U) = n/theta", "WF?A"),
     ("information", "logistic", "0.333 n // 0.3 n", "!W"),
     ("sufficient", "normal-curved", "T1 = sum(y) // T2 = sum(y^2) // (T1, T2) // ybar, s^2 // (T1^2, T2)", "??AAW"),
     ("sufficient", "poisson", "g(T, theta) = theta^sum(y) e^(-n theta) // h(y) = 1/prod(y!) // sum(y)", "??A"),

@@ -9,9 +9,10 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.floats import infinities_allowed
 from tui_infer.core.model import Range
 from tui_infer.core.one_parameter.law import Law
-from tui_infer.core.one_parameter.samples import Samples
+from tui_infer.core.one_parameter.samples import Samples, draw_samples
 
 _EXACT = 1e-11  # the relative size of what an exact relation leaves over
+_INTEGRATED = 1e-9  # the same, for values that come from quadrature
 _POINTS = 12
 _WIDE = np.geomspace(0.043, 17, 31)  # so wide that no other function passes for a ratio of polynomials
 _POWERS = (1, 2, 3, 4, 0.5)
@@ -36,6 +37,25 @@ def rank(law: Law) -> int:
         return _POINTS
     crossed = table - table[:1] - table[:, :1] + table[0, 0]
     return int(np.linalg.matrix_rank(crossed, _EXACT * (1 + np.abs(table).max())))
+
+
+def moving_edge(law: Law) -> int | None:
+    """The likelihood's lower edge, 0, or its upper, 1, if the data bear on θ only by setting that one."""
+    if not law.moves or rank(law):
+        return None
+    sides = np.flatnonzero(draw_samples(law, _DISTINCT).cut_short.any(axis=1))
+    return int(sides[0]) if len(sides) == 1 else None
+
+
+@infinities_allowed
+def is_combination(values: Array, *terms: Array) -> bool:
+    """Whether the values are a constant plus multiples of the terms, to the accuracy of a quadrature."""
+    table = np.column_stack([values, np.ones(len(values)), *terms])
+    if not np.isfinite(table).all():
+        return False
+    table /= np.linalg.norm(table, axis=0)
+    table /= np.linalg.norm(table, axis=1, keepdims=True)
+    return bool(np.abs(table[:, 1:] @ np.linalg.lstsq(table[:, 1:], table[:, 0])[0] - table[:, 0]).max() < _INTEGRATED)
 
 
 @infinities_allowed

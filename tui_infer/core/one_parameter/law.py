@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -96,7 +96,8 @@ class Law:
 
     def information(self, theta: Array) -> Array:
         """E(u²), for one observation."""
-        return self.expect(lambda y, at: self.score(y, at) ** 2, theta)
+        distinct, places = np.unique(theta, return_inverse=True)
+        return np.array([_information(self, each) for each in distinct])[places].reshape(np.shape(theta))
 
     @cached_property
     @infinities_allowed
@@ -140,3 +141,8 @@ class Law:
         """The ends of all the supports together."""
         low, high = self.ends(np.append(self.tried, self.range))
         return float(np.nanmin(low)), float(np.nanmax(high))
+
+
+@lru_cache(maxsize=_MOST_RULES)
+def _information(law: Law, theta: float) -> float:
+    return float(law.expect(lambda y, at: law.score(y, at) ** 2, np.array(theta)))

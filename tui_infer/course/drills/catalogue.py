@@ -32,13 +32,18 @@ SKILLS = {
     "other-scale": Skill("Information on another scale", "reparameterization"),
     "bound": Skill("The bound for a function of θ", "information"),
     "limit-law": Skill("The limit law of θ̂", "large-samples"),
+    "delta-method": Skill("A limit law by the delta method", "limit-theorems"),
     "moments": Skill("A moment estimator", "estimating-equations"),
     "efficiency": Skill("The moment estimator's efficiency", "estimating-equations"),
+    "unbiased": Skill("The best unbiased estimator", "unbiased-estimation"),
+    "risk": Skill("A risk function", "decision-theory"),
+    "best-test": Skill("The most powerful test", "best-tests"),
     "wald": Skill("The Wald statistic", "three-tests"),
     "score-test": Skill("The score statistic", "three-tests"),
     "likelihood-ratio": Skill("The likelihood ratio statistic", "three-tests"),
     "jeffreys": Skill("Jeffreys's prior", "priors"),
     "posterior": Skill("The conjugate posterior", "posterior"),
+    "bayes-rule": Skill("The Bayes rule", "decision-theory"),
 }
 
 

@@ -14,14 +14,15 @@ from tui_infer.course.drills.marking.clauses import respelt
 from tui_infer.course.drills.marking.judging import judge
 from tui_infer.course.drills.marking.key import Key
 from tui_infer.course.drills.marking.lines import Reading
-from tui_infer.course.drills.marking.points import Points
+from tui_infer.course.drills.marking.moments import Moment
+from tui_infer.course.drills.marking.points import Points, Value
 from tui_infer.course.drills.marking.quantities import Quantity
 from tui_infer.course.drills.marking.task import Slate
 from tui_infer.course.drills.marking.terms import ESTIMATE, THETA, Term
 from tui_infer.course.drills.model import Model
 from tui_infer.course.drills.worked import Move, NoClosedForm
 from tui_infer.errors import UserError
-from tui_infer.expressions import Expression, Forks, parse
+from tui_infer.expressions import Expression, Forks, parse, spelt_out
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -49,7 +50,7 @@ class Drill(Question):
 
     def __init__(self, model: Model, seed: int = 0) -> None:
         self.model, self.law, self.seed = model, model.law, seed
-        self._key = Key(model)
+        self._key = _true_key(model)
         self._judged: dict[tuple[str, ...], tuple[Judgement, Slate]] = {}
         if reason := infinities_allowed(self.obstacle)():
             raise DoesNotApply(f"the skill '{self.skill}' does not apply to this model. {reason}")
@@ -77,6 +78,10 @@ class Drill(Question):
     def points(self, key: Key) -> Points:
         return self._points.knowing(theta_hat=key.estimate)
 
+    def moment(self, key: Key, term: Term, variance: bool) -> Value:
+        """What E(term), or var(term), means."""
+        return Moment(self.law, term, variance)
+
     def rewritten(self, text: str) -> str:
         """A line with the skill's own notation put in terms of its names."""
         return text
@@ -94,12 +99,12 @@ class Drill(Question):
     @cached_property
     def names(self) -> Collection[str]:
         """Those to which the skill gives a meaning, and which a typed model may have used too."""
-        return self.quantities(self._key).keys()
+        return set(map(spelt_out, self.quantities(self._key)))
 
     def in_our_letters(self, text: str) -> str:
         return with_y(with_theta(text, self.model, self.names), self.model, self.names)
 
-    @property
+    @cached_property
     def letters(self) -> Mapping[str, Expression]:
         own = parse(self.model.parameter)
         stems = {"theta": THETA}
@@ -215,6 +220,9 @@ class Drill(Question):
     def _faults_of_form(self) -> Iterator[str]:
         if not self.model_answer():
             yield "its worked solution does not reach the answer"
+
+
+_true_key = lru_cache(maxsize=8)(Key)  # one for all the skills of a model
 
 
 @lru_cache(maxsize=8)

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
+from tui_infer.course.drills.marking.moments import Moment
 from tui_infer.course.drills.marking.points import Points, Value, but_for_a_factor, but_for_a_term, surely_agree
 from tui_infer.course.drills.marking.quantities import Mistake, Quantity, Slip, is_rounded
-from tui_infer.course.drills.marking.terms import Moment, Term, explicit
+from tui_infer.course.drills.marking.terms import Term, explicit
 from tui_infer.course.drills.model import Model
 from tui_infer.errors import UserError
 from tui_infer.expressions import Expression

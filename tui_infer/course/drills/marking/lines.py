@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -52,7 +52,7 @@ class Reading:
         sample = "y" + model.variable * (model.variable in "xzw")
         if not text:
             raise UserError("something is missing beside an = sign.")
-        term = Vocabulary(model.law, letters, singles, names, sample).read(text, self.forks)
+        term = Vocabulary(partial(self.task.moment, self.key), letters, singles, names, sample).read(text, self.forks)
         return replace(term, subject="theta_hat") if term.formula == ESTIMATE else term
 
     def _claims(self, text: str) -> tuple[list[str], list[Inequality]]:
@@ -161,7 +161,9 @@ class Reading:
             else:
                 self._equate(left, sign, right, points)
                 subject = ""
-        if not first.subject and _OF_THE_SCORE.search(str(first)) and self.task.wanted[0] != "theta_hat":
+        wanted = self.task.wanted[0]
+        may_be_wanted = first.named if wanted in ("δ", "R") else _OF_THE_SCORE.search(str(first))
+        if not first.subject and may_be_wanted and wanted != "theta_hat":
             with suppress(Slip, UserError):  # as in E(j) = …, which is the information by another name
                 self._answer(terms[-1], points)
         return None
@@ -172,8 +174,10 @@ class Reading:
             return ""
         if found[1] in self.slate.defined or (found[1] in self.task.wanted and found[1] in ("phi", "t", "k")):
             return found[1] if found[1] in self.task.wanted else ""
-        if len(text) == 1 and text not in self.task.letters and text.swapcase() in self.task.letters:
-            return text  # S, where the parameter is s
+        if text in self._quantities:
+            return ""
+        if len(text) == 1 and found[1] not in self.task.letters and spelt_out(text.swapcase()) in self.task.letters:
+            return found[1]  # S, where the parameter is s
         met = self.forks.met
         try:
             self.read(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from tui_infer.course.drills.model import SIZES, Model
 from tui_infer.errors import UserError
 from tui_infer.report.numbers import number
 
+CONSTANTS = ("a", "b", "c")  # of a prior or an estimator
 _TOLERANCE = 1e-6  # relative: ten times the error that a quadrature is trusted with
 _FLOOR = 1e-9  # of a typical value, for the points at which one cancels to nothing
 _ROUNDING = 1e-13  # of the largest value: less than this is not typical, since it may stand for 0
@@ -37,13 +38,16 @@ class Points:
     known: Mapping[str, Array]
     index: Integers
 
-    @classmethod
-    def of(cls, model: Model) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(model: Model) -> "Points":
         y = np.vstack([np.pad(each.y, ((0, 0), (0, max(SIZES) - n)), constant_values=np.nan)
                        for n, each in zip(SIZES, model.samples, strict=True)])  # fmt: skip
         moved = across(model, lambda samples: samples.between(_MOVES))
-        a, b = np.random.default_rng(0).uniform(0.6, 4, (2, len(y)))
-        return cls(y, moved[0], moved, {"a": a, "b": b}, np.arange(len(y)))
+        theta = across(model, lambda samples: samples.theta)
+        drawn = np.random.default_rng(0).uniform(0.6, 4, (len(CONSTANTS), len(y)))
+        constants = drawn[:, np.cumsum(np.diff(theta, prepend=theta[0]) != 0)]  # one value for each θ and n
+        return Points(y, theta, moved, dict(zip(CONSTANTS, constants, strict=True)), np.arange(len(y)))
 
     @cached_property
     def n(self) -> Array:

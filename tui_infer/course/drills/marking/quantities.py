@@ -24,12 +24,12 @@ from tui_infer.expressions import Expression, parse, walk
 _ROUNDING = 5e-3  # relative: what a constant may be out by, at three figures
 _MOST_TERMS = 8  # that are each suspected of the slip
 _REPAIRS = {
-    "-x": "Check the sign of the term {}.",
-    "n x": "The term {} is short of a factor n: every observation brings one.",
-    "x/n": "The term {} has a factor n too many.",
-    "2 x": "The term {} is out by a factor of 2.",
-    "x/2": "The term {} is out by a factor of 2.",
-    "0 x": "The term {} does not belong.",
+    parse("-x"): "Check the sign of the term {}.",
+    parse("n x"): "The term {} is short of a factor n: every observation brings one.",
+    parse("x/n"): "The term {} has a factor n too many.",
+    parse("2 x"): "The term {} is out by a factor of 2.",
+    parse("x/2"): "The term {} is out by a factor of 2.",
+    parse("0 x"): "The term {} does not belong.",
 }
 
 
@@ -105,9 +105,9 @@ def repairs(term: Term) -> Iterator[tuple[Term, str]]:
     if term.formula.head != "+" or term.typed.head != "+" or len(parts) > _MOST_TERMS or not term.is_explicit:
         return
     shown = dict(zip(parts, term.typed.operands, strict=True)) if len(parts) == len(term.typed.operands) else {}
-    for pattern, why in _REPAIRS.items():
+    for repair, why in _REPAIRS.items():
         for at, part in enumerate(parts):
-            changed = (*parts[:at], parse(pattern).substitute({"x": part}), *parts[at + 1 :])
+            changed = (*parts[:at], repair.substitute({"x": part}), *parts[at + 1 :])
             yield term.changed(Expression("+", changed)), why.format(str(shown.get(part, part)).removeprefix("−"))
 
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from tui_infer.course.drills.marking.conditions import Inequality
 from tui_infer.course.drills.marking.key import Key
-from tui_infer.course.drills.marking.points import Points
+from tui_infer.course.drills.marking.points import Points, Value
 from tui_infer.course.drills.marking.quantities import Quantity
 from tui_infer.course.drills.marking.terms import Term
 from tui_infer.course.drills.model import Model
@@ -26,6 +26,7 @@ class Task(Protocol):
     def takes_equation(self) -> bool: ...
     def quantities(self, key: Key) -> Mapping[str, Quantity]: ...
     def points(self, key: Key) -> Points: ...
+    def moment(self, key: Key, term: Term, variance: bool) -> Value: ...
     def shortfall(self, term: Term) -> str: ...
 
 

@@ -9,13 +9,13 @@ from typing import Self
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.one_parameter import Law
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.drills.marking.points import Points, Undecided, Value, surely_agree
+from tui_infer.course.drills.marking.points import Points, Value
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import EACH, Expression, Forks, compile_together, parse
 
-THETA, ESTIMATE = parse("theta"), parse("theta_hat")
+THETA, ESTIMATE, ZERO = parse("theta"), parse("theta_hat"), parse("0")
+_ONE_Y, _EACH_Y = parse("y"), parse("y" + EACH)
 _MOST_NAMES = 12  # in one side: each may be an integral
 _BEFORE = r"(?<![A-Za-zα-ω_`\u0300-\u036f])(?<!_[{(])(?<![xy]\[)"
 _AFTER = r"(?![A-Za-z0-9_α-ω\u0300-\u036fᵢ₀-₉'])"
@@ -50,7 +50,7 @@ class Term:
 
     @property
     def is_zero(self) -> bool:
-        return self.formula == parse("0")
+        return self.formula == ZERO
 
     def changed(self, formula: Expression) -> Self:
         return replace(self, formula=formula)
@@ -63,9 +63,9 @@ def explicit(formula: Expression) -> Term:
 @dataclass(frozen=True)
 class Vocabulary:
     """`letters` are symbols with what they stand for, `singles` are functions of one observation, and `names` are
-    quantities that have a value for a sample. `sample` has the letters for the data."""
+    quantities that have a value for a sample. `sample` has the letters for the data, and `moment` gives E or var."""
 
-    law: Law
+    moment: Callable[[Term, bool], Value]
     letters: Mapping[str, Expression]
     singles: Mapping[str, Expression]
     names: Mapping[str, Value]
@@ -106,7 +106,7 @@ class Vocabulary:
             if name in self.singles:
                 singles[shown + EACH] = self.singles[name].substitute({"theta": argument.formula} if argument else {})
             elif argument and name in ("E", "var"):
-                named[shown] = Moment(self.law, argument, variance=name == "var")
+                named[shown] = self.moment(argument, name == "var")
                 inner |= {"theta"}
             else:
                 named[shown] = _at(self.names[name], argument)
@@ -127,13 +127,13 @@ class Vocabulary:
         """As a function of the sample, or else of one observation; with the symbol that it has for that."""
         met = forks.met
         try:
-            return parse(text, symbols, forks, self.sample), parse("y" + EACH)
+            return parse(text, symbols, forks, self.sample), _EACH_Y
         except UserError as error:
             if "outside any sum" not in error.message:
                 raise
             forks.met, letters = met, [letter + ending for letter in self.sample for ending in ("", EACH)]
             try:
-                return parse(text, [*symbols, *letters, "n"], forks), parse("y")
+                return parse(text, [*symbols, *letters, "n"], forks), _ONE_Y
             except UserError:
                 raise error from None
 
@@ -152,42 +152,3 @@ def _bracket_end(text: str, start: int, spaced: bool) -> int:
 
 def _at(value: Value, argument: Term | None) -> Value:
     return (lambda points: value(points.at(argument(points)))) if argument else value
-
-
-@dataclass(frozen=True)
-class Moment:
-    """The mean or variance of a function of one observation, or of a sum of such, by quadrature.
-
-    A sum is tried on samples that repeat one value: the mean is unchanged by that, and the variance is n times larger.
-    """
-
-    law: Law
-    term: Term
-    variance: bool = False
-
-    def __call__(self, points: Points) -> Array:
-        is_single = self.term.uses("y") or not self.term.uses("y_i")
-        if self.term.uses("theta_hat") or (self.term.uses("y") and self.term.uses("y_i")):
-            raise Undecided(f"the moments of {self.term} cannot be worked out here.")
-        if not is_single and not self._is_a_sum(points):
-            raise Undecided(f"{self.term} is not a sum over the observations, so its moments cannot be checked.")
-        found = np.full(points.theta.shape, np.nan)
-        sizes = np.unique(points.n) if self.term.uses("n", "y_i") or self.term.named else [0]
-        for n in sizes:
-            rows = points.n == n if n else slice(None)
-            moments = self.law.expect(self._repeated(int(n) or 1, points), points.theta[..., rows], self.variance)
-            found[..., rows] = moments / (n if self.variance and not is_single else 1)
-        return found
-
-    def _repeated(self, n: int, points: Points) -> Callable[[Array, Array], Array]:
-        def values(y: Array, theta: Array) -> Array:
-            at, unknown = np.full(len(y), theta), dict.fromkeys(points.known, np.full(len(y), np.nan))
-            return self.term(Points(np.repeat(y[:, None], n, axis=1), at, at[None], unknown, y.argsort()))
-
-        return values
-
-    def _is_a_sum(self, points: Points) -> bool:
-        gaps = 0 * points.y
-        each = [self.term(replace(points, y=column[:, None] + gaps)) for column in points.y.T]
-        total = sum(np.where(np.isnan(column), 0, values) for column, values in zip(points.y.T, each, strict=True))
-        return surely_agree(total / points.n, self.term(points))

@@ -55,7 +55,7 @@ class _OfAFunction(Drill):
     def slope(self) -> Term:
         return explicit(self.psi.derivative("theta"))
 
-    @property
+    @cached_property
     def letters(self) -> Mapping[str, Expression]:
         return {**super().letters, "psi": self.psi}
 

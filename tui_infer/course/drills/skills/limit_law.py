@@ -17,7 +17,7 @@ from tui_infer.course.drills.marking.points import (
 )
 from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.skills.information import not_regular, with_information
-from tui_infer.course.drills.skills.mle import Mle
+from tui_infer.course.drills.skills.mle import mle_of
 from tui_infer.course.drills.worked import Move
 from tui_infer.errors import UserError
 
@@ -30,6 +30,13 @@ _SCALED = re.compile(rf"((sqrt\(n\)|√n|n\^\(1/2\))\*?\({_ERROR}\))?")
 _UNSCALED = re.compile(rf"\(?{_ERROR}\)?")
 _NORMAL = re.compile(r"(.*?) ?(?:(?:→|-+>|~|=)(?: ?[\^_]?\(?d\)?)?)? ?\b(?:N|[Nn]ormal)\((.*)\)")
 _EXPONENTIAL = re.compile(r"(?:.*(?:→|-+>|~) ?)?(?:[Ee]xponential,? with )?mean (?:of |= ?)?(?!\()(.*)")
+
+
+def normal_law(text: str) -> tuple[str, str, str] | None:
+    """What is said to be normal, if anything is, with its mean and variance."""
+    if not (found := _NORMAL.fullmatch(text)) or len(parts := split_outside_brackets(",", found[2])) != 2:
+        return None
+    return found[1].replace(" ", ""), parts[0], parts[1]
 
 
 class LimitLaw(Drill):
@@ -79,9 +86,9 @@ class LimitLaw(Drill):
     def rewritten(self, text: str) -> str:
         if self._end is not None:
             return f"m = {found[1]}" if (found := _EXPONENTIAL.fullmatch(text)) else text
-        if not (found := _NORMAL.fullmatch(text)) or len(parts := split_outside_brackets(",", found[2])) != 2:
+        if not (law := normal_law(text)):
             return text
-        subject, (mean, variance) = found[1].replace(" ", ""), parts
+        subject, mean, variance = law
         if mean == "0" and _SCALED.fullmatch(subject):
             return f"v = {variance}"
         is_centred = mean in ("θ", "theta") and subject in ("", "θ̂", "theta_hat", "thetahat")
@@ -113,7 +120,7 @@ class LimitLaw(Drill):
             yield Move("θ̂ is asymptotically normal about θ with variance 1/i, and √n multiplies that by n:", "v = n/i")
             yield Move("", f"= {write(algebra.tidy(algebra.n / algebra.information, factored=True))}")
             return
-        yield from Mle(self.model).in_brief(algebra)
+        yield from mle_of(self.model).in_brief(algebra)
         rate = algebra.flux(self._end)
         yield Move(
             "n|θ̂ − θ| exceeds x just when no observation falls in the part of the support that would be lost if θ "

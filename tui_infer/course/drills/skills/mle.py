@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tui_infer.core.one_parameter import has_closed_form
 from tui_infer.course.drills.drill import Drill
+from tui_infer.course.drills.model import Model
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
 from tui_infer.course.drills.skills.score import to_score
 from tui_infer.course.drills.worked import LEFT_UNSOLVED, Move, NoClosedForm
@@ -156,6 +157,12 @@ class Mle(Drill):
             answer = f"θ̂ = {self._solved(algebra, algebra.solutions(algebra.score)[1])[1]}"
         if answer.startswith("θ̂"):
             yield Move(f"{'Inside the range, the' if inside else 'The'} maximum likelihood estimate is", answer)
+
+
+@lru_cache(maxsize=8)
+def mle_of(model: Model) -> Mle:
+    """One for all the solutions that lean on it."""
+    return Mle(model)
 
 
 def _balanced(algebra: Derivation, score: Any) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -57,8 +57,10 @@ _SPELLINGS = [
 
 
 class Posterior(Drill):
-    skill, wanted = "posterior", ("a'", "b'")
-    hints = (
+    skill = "posterior"
+    wanted: tuple[str, ...] = ("a'", "b'")
+    least_prior = 0  # is added to each parameter that is a power of θ or of 1 − θ
+    hints: Sequence[str] = (
         "The posterior is proportional to the prior times the likelihood.",
         "Gather the factors that have θ in them, and match them with the prior's own form.",
     )
@@ -86,7 +88,7 @@ class Posterior(Drill):
     def how_to_type(self) -> str:
         return "Type a' = …, b' = …, in a, b, n and sums such as sum(y_i^2)."
 
-    @property
+    @cached_property
     def letters(self) -> Mapping[str, Expression]:
         return {**super().letters, "a": parse("a"), "b": parse("b")}
 
@@ -108,6 +110,8 @@ class Posterior(Drill):
     @cached_property
     def _points(self) -> Points:
         points, samples = Points.of(self.model), self.model.samples
+        powers = {"beta": "ab", "normal": ""}.get(self.name, "a")
+        points = points.knowing(**{each: points.known[each] + self.least_prior for each in powers})
         priors = zip(*(np.split(points.known[each], len(samples)) for each in "ab"), samples, strict=True)
         a, b = np.concatenate([CONJUGATES[self.name].posterior(*each) for each in priors], axis=1)
         return points.knowing(new_a=a, new_b=b)

@@ -20,7 +20,7 @@ from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.marking.terms import THETA, Term
 from tui_infer.course.drills.skills.information import not_regular, with_information
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
-from tui_infer.course.drills.skills.mle import Mle
+from tui_infer.course.drills.skills.mle import mle_of
 from tui_infer.course.drills.worked import Move
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class Wald(_Test):
 
     def _working(self, algebra: Derivation) -> Iterator[Move]:
         yield from with_information(algebra)
-        yield from Mle(self.model).in_brief(algebra, inside=self.model.may_reach_a_bound)
+        yield from mle_of(self.model).in_brief(algebra, inside=self.model.may_reach_a_bound)
         gap = algebra.symbol("θ̂") - algebra.symbol("θ₀")
         yield Move("Measure the distance of θ̂ from θ₀ against its variance, 1/i(θ̂):", "W = (θ̂ − θ₀)² i(θ̂)")
         yield Move("", f"= {algebra.write(gap**2 * self._at(algebra, algebra.information, 'θ̂'))}")
@@ -181,6 +181,6 @@ class LikelihoodRatio(_Test):
 
     def _working(self, algebra: Derivation) -> Iterator[Move]:
         yield from to_loglik(algebra)
-        yield from Mle(self.model).in_brief(algebra, inside=self.model.may_reach_a_bound)
+        yield from mle_of(self.model).in_brief(algebra, inside=self.model.may_reach_a_bound)
         yield Move("The statistic is twice the fall in l, from its top to θ₀:", "W = 2{l(θ̂) − l(θ₀)}")
         yield Move("", f"= {algebra.write(algebra.fall(algebra.symbol('θ̂'), algebra.symbol('θ₀')))}")

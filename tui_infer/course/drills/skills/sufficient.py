@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -73,7 +74,7 @@ class Sufficient(Drill):
     def how_to_type(self) -> str:
         return "Type a statistic such as sum(y_i^2), a tuple such as (median(y), ybar), or sorted(…)."
 
-    @property
+    @cached_property
     def letters(self) -> Mapping[str, Expression]:
         return {"s": parse("sqrt(Σ(yᵢ − ȳ)²/(n − 1))", [], sample="y"), **super().letters}
 

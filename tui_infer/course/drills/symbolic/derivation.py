@@ -1,7 +1,7 @@
 """The formulas of one model, each worked out when a solution first needs it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from tui_infer.course.drills.symbolic.formulas import THETA, Formula, N, Total, 
 from tui_infer.course.drills.symbolic.recognising import recognised
 from tui_infer.course.drills.symbolic.writing import Writer
 from tui_infer.course.drills.worked import NoClosedForm
-from tui_infer.expressions import Expression, parse
+from tui_infer.expressions import Expression, compile_together, parse
 
 _SHORT = 2  # operations, in a formula that is worth putting in place of a sum
 
@@ -24,6 +24,7 @@ class Derivation:
     """It also lends the skills what they need of SymPy, so that they do not import it."""
 
     model: Model
+    _integrals: dict[tuple[Formula, bool], Formula] = field(default_factory=dict, init=False)
 
     theta, y, n = THETA, Y, N
     tidy, summed, solutions = staticmethod(tidy), staticmethod(summed), staticmethod(formulas.solutions)
@@ -51,6 +52,32 @@ class Derivation:
             sign * 2 * term.subs(THETA, at) for sign, at in ((1, top), (-1, null)) for term in sp.Add.make_args(loglik)
         ]
         return formulas.with_ratios(parts)
+
+    def rise(self, null: Formula, alternative: Formula, data_only: bool = False) -> Formula:
+        """l(alternative) − l(null), perhaps without its terms that are free of the data."""
+        terms = [term for term in sp.Add.make_args(self.loglik) if term.has(Total) or not data_only]
+        return formulas.with_ratios(
+            [sign * term.subs(THETA, at) for sign, at in ((1, alternative), (-1, null)) for term in terms]
+        )
+
+    def law_of_extreme(self, side: int) -> str:
+        """A sentence on T, the likelihood's one edge, in a model whose density is a product of parts in y and in θ."""
+        density = self.formula(self.model.density)
+        chance = self.write(sp.powsimp(tidy(density / density.subs(THETA, self.symbol("x")))))
+        sign = "≥" if side else "≤"
+        return (
+            f"T {sign} x just when all n observations lie in the support for θ = x. Each does with chance {chance}, "
+            f"so P(T {sign} x) is the nth power of that."
+        )
+
+    def moments_of_extreme(self) -> tuple[Formula, Formula]:
+        """The mean and variance of T, if that is θ plus an exponential variable, or θ times a power of a uniform."""
+        rate, power = N * self.unit_score, -N * sp.cancel(THETA * self.unit_score)
+        if not rate.has(THETA):
+            return THETA + 1 / rate, 1 / rate**2
+        if power.has(THETA):
+            raise NoClosedForm
+        return tidy(power * THETA / (power + 1)), tidy(power * THETA**2 / ((power + 1) ** 2 * (power + 2)))
 
     def posterior(self, family: str) -> tuple[Formula, Formula, Formula]:
         """The kernel and the parameters, from a prior of that family with parameters a and b."""
@@ -186,19 +213,24 @@ class Derivation:
         if self.is_exponential and t == self.statistics[0]:
             phi, _, k = self.canonical
             return tidy(k.diff(THETA) / phi.diff(THETA))
-        return self.integral(self._values(t))
+        return self._integrated(t, variance=False)
 
     def variance(self, t: Formula) -> Formula:
         if self.is_exponential and t == self.statistics[0]:
             return tidy(self.mean(t).diff(THETA) / self.canonical[0].diff(THETA))
         try:
-            return self.integral(self._values(t, variance=True))
+            return self._integrated(t, variance=True)
         except NoClosedForm:
             return tidy(self.mean(t**2) - self.mean(t) ** 2)
 
-    def _values(self, t: Formula, variance: bool = False) -> Array:
-        function = parse(self.write(t), ["y"])
-        return self.model.law.expect(lambda y, _: function.evaluate({"y": y}), self.model.law.many_thetas, variance)
+    def _integrated(self, t: Formula, variance: bool) -> Formula:
+        if (t, variance) not in self._integrals:
+            self._integrals[t, variance] = self.integral(self._values(t, variance))
+        return self._integrals[t, variance]
+
+    def _values(self, t: Formula, variance: bool) -> Array:
+        function = compile_together([parse(self.write(t), ["y"])])
+        return self.model.law.expect(lambda y, _: function({"y": y})[0], self.model.law.many_thetas, variance)
 
     def integral(self, values: Array) -> Formula:
         found = recognised(self.model.law.many_thetas, values)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,7 @@ def from_tree(node: Expression, typical: Mapping[str, Array]) -> Formula:
     if node.head == "number":
         return {math.pi: sp.pi, math.e: sp.E}.get(node.value) or sp.Rational(Fraction(repr(node.value)))
     if node.head == "symbol":
-        return THETA if node.name == "theta" else Y
+        return THETA if node.name == "theta" else sp.Symbol(node.name, real=True)
     parts = [from_tree(each, typical) for each in node.operands]
     if node.head == "abs":
         values = node.operands[0].evaluate(typical)
@@ -91,6 +92,7 @@ def separated(term: Formula) -> list[tuple[Formula, Formula]] | None:
     return None if any(of_y.has(THETA) for _, of_y in parts) else parts
 
 
+@lru_cache(maxsize=1000)
 def tidy(formula: Formula, factored: bool = False) -> Formula:
     """The shortest of a few ways to write it. What is inside a sum over the sample is left alone."""
     hidden = {each: sp.Dummy(real=True) for each in formula.atoms(Total)}

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import sympy as sp
@@ -13,6 +14,7 @@ from tui_infer.expressions import parse
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NAMES = {"gamma": "Γ", "binomial": "choose", "Max": "max", "Min": "min", "ceiling": "ceil"}
+_CONSTANTS = {"a": 1, "b": 1, "c": 1, "psi": 0.5}  # typical values
 _POLYGAMMAS = {0: "digamma", 1: "trigamma"}
 
 
@@ -24,6 +26,9 @@ class Writer:
     y: str = "y"
 
     def __call__(self, formula: Formula) -> str:
+        return _written(self, formula)
+
+    def _sum(self, formula: Formula) -> str:
         if not formula.is_Add:
             return self._product(formula)
         terms = sorted(formula.as_ordered_terms(), key=lambda term: (not term.free_symbols - {Y}, _bulk(term)))
@@ -60,7 +65,7 @@ class Writer:
     def _reads_backwards(self, base: Formula) -> bool:
         """If it takes both signs, then the data or the estimate come first."""
         typical = self.typical
-        known = dict.fromkeys(["theta", "theta_hat", "theta0"], typical.theta) | {"a": 1, "b": 1, "psi": 0.5}
+        known = dict.fromkeys(["theta", "theta_hat", "theta0", "theta1", "x"], typical.theta) | _CONSTANTS
         text = Writer(typical)(base)
         if text.startswith("−") or Writer(typical)(-base).startswith("−"):  # all its terms have one sign
             return text.startswith("−")
@@ -78,6 +83,7 @@ class Writer:
             plain_sum = isinstance(base, Total) and (lowest or not base.has(sp.log, sp.exp))
             piece = self._power(base, power, bare=index == len(factors) - 1 and (alone or plain_sum))
             apart = _is_word(piece) or piece[0].isdigit() or (text.endswith(")") and piece[0] not in "({[")
+            apart |= bool(re.search(r"√\w+$", text))
             text += " " * bool(text and apart) + piece
         return text
 
@@ -123,10 +129,20 @@ class Writer:
         return f"{_NAMES.get(name, name)}({', '.join(arguments)})"
 
 
+_written = lru_cache(maxsize=1000)(Writer._sum)
+
+
 def _place(factor: Formula) -> int:
-    """Constants, n, θ, other letters, brackets, sums, and then functions."""
+    """Numbers, n, constants, θ, other letters, brackets, sums, and then functions."""
     base = factor if isinstance(factor, sp.exp) else factor.as_base_exp()[0]
-    tests = [base.is_number and base.is_Atom, base == N, str(base)[0] in "θψ" and base.is_Symbol, base.is_Symbol]
+    name = base.name if base.is_Symbol else ""
+    tests = [
+        base.is_number and base.is_Atom,
+        base == N,
+        name in ("b", "c"),
+        name.startswith(("θ", "ψ")),
+        base.is_Symbol,
+    ]
     return [*tests, not base.is_Function, isinstance(base, Total), not isinstance(base, sp.log), True].index(True)
 
 
