@@ -161,3 +161,9 @@ def test_in_python_a_result_prints_as_in_the_terminal_and_is_saved_the_same_way(
     assert json.loads(result.save(Path("a.json")).read_text())["values"]["mean"] == 3
     with pytest.raises(tui_infer.UserError, match="replace=True"):
         result.save("a.json")
+
+
+def test_matplotlib_is_imported_only_for_a_picture():
+    script = "import sys, tui_infer; tui_infer.calculate('rate', counts=3).save('a.txt'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "plotext" in loaded and "matplotlib" not in loaded

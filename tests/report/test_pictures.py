@@ -83,6 +83,7 @@ def test_an_infinite_limit_ends_in_an_arrow():
     finite, endless = (grey(square(Intervals(0.5, upper, at=0.5))) for upper in (1, np.inf))
     rows, columns = np.nonzero(endless < finite - 0.2)
     assert np.ptp(rows) >= 2 and columns.min() > 0.9 * finite.shape[1]
+    assert "∞" in texts(square(Intervals(0.5, np.inf, at=0.5))) and "∞" not in texts(square(Intervals(0.5, 9, at=0.5)))
 
 
 def test_missing_and_far_off_values_are_drawn_round():

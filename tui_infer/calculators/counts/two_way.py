@@ -12,7 +12,7 @@ from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Table, rows_left_out
 from tui_infer.report.numbers import number, percent
-from tui_infer.report.plot import Intervals, Plot, Points, VLine
+from tui_infer.report.plot import Plot, Points, VLine
 
 MOST_CASES = 10**15  # so that a float counts them exactly
 _MOST_LEVELS, _MOST_CELLS = 2000, 100_000
@@ -146,7 +146,7 @@ def _residual_plot(table: TwoWay, residuals: Array) -> Plot:
     places, shown = [divmod(int(cell), residuals.shape[1]) for cell in cells], flat[cells]
     which = "each cell" if cells.size == flat.size else f"the {cells.size} cells that depart most, of {flat.size:,}"
     return Plot(
-        [Intervals(np.minimum(shown, 0), np.maximum(shown, 0)), VLine(-2, "±2"), VLine(2, "±2")],
+        [Points(shown, np.arange(shown.size)), VLine(-2, "±2"), VLine(2, "±2")],
         x="adjusted residual",
         rows=[f"{table.rows.levels[row]}, {table.columns.levels[column]}" for row, column in places],
         caption=f"The residual of {which}. They run from {number(shown[0], 3)}, at {table.cell(*places[0])}, "

@@ -29,6 +29,7 @@ _LEGEND_ROW = 88  # characters, across the page
 _SHORT = 12  # characters in a row's name, which leave room for two panels abreast
 _MOST_ENTRIES = 24
 _FEW, _CROWD, _MULTITUDE = 30, 200, 5000  # marks: few are bold, a crowd is small, and a multitude is no longer vectors
+_LARGEST_AREA = 120  # square points
 _FINEST = 1000  # places along an axis at which strokes can be told apart
 _COLOURS = ("#08467f", "#c8500a", "#00805e", "#a0448c", "#222222", "#8a7400")  # all dark enough to print as a line
 _DASHES: Sequence[Any] = ("-", (0, (5, 2)), (0, (1, 1.4)), (0, (6, 1.6, 1, 1.6)), (0, (6, 1.6, 1, 1.6, 1, 1.6)))
@@ -177,7 +178,7 @@ def _area(axes: Axes, mark: Histogram | Shade, turn: int, panel: Panel) -> Artis
 
 
 def _strokes(axes: Axes, layer: Layer, colour: str) -> Artist:
-    """Spikes or intervals. An interval that goes on beyond the frame ends in an arrow."""
+    """Spikes or intervals."""
     segments = layer.segments[:, ~np.isnan(layer.segments).any(axis=0)].clip(-0.01, 1.01)
     count = segments.shape[1]
     if count > _MULTITUDE:
@@ -188,13 +189,32 @@ def _strokes(axes: Axes, layer: Layer, colour: str) -> Artist:
     line = axes.plot(*_joined(segments), linewidth=thin * weight, linestyle=dashes, **look)[0]
     axis = int(isinstance(layer.mark, Spikes) or (isinstance(layer.mark, Intervals) and layer.mark.vertical))
     if isinstance(layer.mark, Intervals):
-        for beyond, edge, arrows in ((segments[axis] < 0, 0, "<v"), (segments[axis + 2] > 1, 1, ">^")):
-            tips = segments[:2, beyond & (abs(segments[1 - axis] - 0.5) <= 0.5)]
-            tips[axis] = edge
-            axes.plot(*tips, linestyle="", marker=arrows[axis], markersize=4 * thin, **_OVER_THE_FRAME, **look)
+        _ends(axes, segments, axis, look | {"linestyle": "", "markersize": 4 * thin, "markeredgewidth": thin / 2})
+        if count <= _FEW:
+            _infinities(axes, layer.mark, layer.segments, axis)
     if axis:  # upright in the legend too, or it would be taken for a curve
         return Line2D([], [], color=colour, linestyle="", marker="|", markersize=9, markeredgewidth=thin * weight)
     return line
+
+
+def _ends(axes: Axes, segments: Array, axis: int, look: dict[str, Any]) -> None:
+    """A cap, without which a short interval would vanish, or an arrow where it goes on beyond the frame."""
+    segments = segments[:, abs(segments[1 - axis] - 0.5) <= 0.5]
+    for ends, edge, arrows in ((segments[:2], 0, "<v"), (segments[2:], 1, ">^")):
+        if ends.shape[1] <= _FEW:
+            axes.plot(*ends, marker="|_"[axis], **look)
+        tips = ends[:, ends[axis] > 1 if edge else ends[axis] < 0]
+        tips[axis] = edge
+        axes.plot(*tips, marker=arrows[axis], **_OVER_THE_FRAME, **look)
+
+
+def _infinities(axes: Axes, mark: Intervals, placed: Array, axis: int) -> None:
+    """Beside its arrow, to tell it from a limit that is only out of sight."""
+    for edge, limits in enumerate(mark.segments()[axis::2]):
+        for at in placed[1 - axis, limits == (-np.inf, np.inf)[edge]]:
+            inward = 1 - 2 * edge
+            place, offset = ((at, edge), (9, 6 * inward)) if axis else ((edge, at), (9 * inward, 7))
+            axes.annotate(("−∞", "∞")[edge], place, offset, textcoords="offset points", ha="center", va="center")
 
 
 def _points(axes: Axes, layer: Layer, colour: str, small: bool) -> Artist:
@@ -210,13 +230,17 @@ def _points(axes: Axes, layer: Layer, colour: str, small: bool) -> Artist:
         marked = counts > 0
         if marked.sum() > _MULTITUDE / 2:
             _shade(axes, counts, colour)
-            marked = strays(counts)
+            marked, size = strays(counts), 1.2
         first, counts = first[marked], counts[marked]
-    axes.plot(x[first], y[first], markersize=size, zorder=3.5, **_OVER_THE_FRAME, **look)
-    if (counts > 1).sum() <= _FEW and first.size <= _CROWD and (x.size <= _MULTITUDE or counts.sum() == x.size):
-        for at, count in zip(first[counts > 1], counts[counts > 1], strict=True):
+    ties = counts > 1 if first.size <= _CROWD and counts.sum() == x.size else np.zeros(first.size, dtype=bool)
+    if ties.sum() > _FEW:  # too many to number, so each has an area that grows with its count
+        areas = size**2 / 2 + _LARGEST_AREA * counts / counts.max()
+        axes.scatter(x[first], y[first], areas, colour, marker=look["marker"], alpha=0.7, zorder=3.5, **_OVER_THE_FRAME)
+    else:
+        axes.plot(x[first], y[first], markersize=size, zorder=3.5, **_OVER_THE_FRAME, **look)
+        for at, count in zip(first[ties], counts[ties], strict=True):
             axes.annotate(f"×{count:,}", (x[at], y[at]), (0, 4), textcoords="offset points", ha="center", size=6)
-    return Line2D([], [], markersize=size, **look)
+    return Line2D([], [], markersize=max(size, 3), **look)
 
 
 def _shade(axes: Axes, counts: Integers, colour: str) -> None:
