@@ -239,7 +239,8 @@ def _points(axes: Axes, layer: Layer, colour: str, small: bool) -> Artist:
     else:
         axes.plot(x[first], y[first], markersize=size, zorder=3.5, **_OVER_THE_FRAME, **look)
         for at, count in zip(first[ties], counts[ties], strict=True):
-            axes.annotate(f"×{count:,}", (x[at], y[at]), (0, 4), textcoords="offset points", ha="center", size=6)
+            offset = (-4, 4) if np.ptp(y) == 0 else (4, -2)  # above a row of points, and otherwise beside
+            axes.annotate(f"×{count:,}", (x[at], y[at]), offset, textcoords="offset points", size=6)
     return Line2D([], [], markersize=max(size, 3), **look)
 
 
