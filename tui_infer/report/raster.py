@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, blocks
 
 Mask = NDArray[np.bool_]  # by column, and then by row from the bottom
 Indices = NDArray[np.int64]
@@ -60,9 +60,14 @@ def bars(segments: Array, size: Size, upright: bool) -> Mask:
 
 def counts_at(points: Array, size: Size, fineness: Size = (1, 1)) -> Indices:
     """How many of the points, which are segments of no length, fall in each cell or dot."""
-    x, y, _, _ = _on_grid(points, size, fineness).astype(int)
     across, up = np.multiply(size, fineness)
-    return np.bincount(x * up + y, minlength=across * up).reshape(across, up)
+    counts = np.zeros(across * up, dtype=np.int64)
+    for block in blocks(points.shape[1]):
+        places = points[:2, block]
+        inside = ((places >= -_SLACK) & (places <= 1 + _SLACK)).all(axis=0)
+        x, y = _scaled(places, size, fineness).astype(int)
+        counts += np.bincount((x * up + y)[inside], minlength=counts.size)
+    return counts.reshape(across, up)
 
 
 def specks(points: Array, size: Size) -> Mask:
@@ -86,8 +91,13 @@ def touched(dots: Mask) -> Mask:
 
 
 def _on_grid(segments: Array, size: Size, fineness: Size) -> Array:
-    cells, dots = np.array([*size, *size])[:, None], np.array([*fineness, *fineness])[:, None]
-    return (_clipped(segments).clip(0, 1) * (cells - 1) + 0.5) * dots + _SLACK
+    return _scaled(_clipped(segments), size, fineness)
+
+
+def _scaled(places: Array, size: Size, fineness: Size) -> Array:
+    """The rows of `places` are x and y by turns."""
+    cells, dots = (np.resize(each, len(places))[:, None] for each in (size, fineness))
+    return (places.clip(0, 1) * (cells - 1) + 0.5) * dots + _SLACK
 
 
 def _clipped(segments: Array) -> Array:

@@ -45,10 +45,9 @@ class DataTable:
         self.frequency: Array | None = None  # how many rows each stands for
         self.reserved: tuple[str, ...] = ()  # columns with another role, which a formula's `.` leaves out
         self.is_read = False  # whether any column has been asked for
-        self._row_numbers: Integers | None = None
-        self._computed: dict[
-            str, tuple[Column | NumberColumn, Sequence[str]]
-        ] = {}  # with the columns that each is from
+        self._kept: Integers | None = None  # the rows, if they are not all that the columns have
+        self._parts: dict[str, Column | NumberColumn] = {}  # the columns that have been cut down to those
+        self._computed: dict[str, tuple[Column | NumberColumn, Sequence[str]]] = {}  # each with its sources
         self.notes = self._layout = tuple(notes)
         size = f"{_counted(rows, 'row')} and {_counted(len(columns), 'column')}"
         self.description = "; ".join([f"{size} from {source}", *notes])
@@ -62,9 +61,8 @@ class DataTable:
     def part(self, rows: Integers) -> Self:
         """Only these rows, as if the others had been cut from the file."""
         twin = copy(self)
-        twin._columns = {name: column.part(rows) for name, column in self._columns.items()}
         twin._computed = {name: (column.part(rows), sources) for name, (column, sources) in self._computed.items()}
-        twin.rows, twin._row_numbers = len(rows), self.row_numbers[rows]
+        twin.rows, twin._parts, twin._kept = len(rows), {}, rows if self._kept is None else self._kept[rows]
         twin.frequency = None if self.frequency is None else self.frequency[rows]
         return twin
 
@@ -84,7 +82,7 @@ class DataTable:
     @property
     def row_numbers(self) -> Integers:
         """What to call each row: its place in the whole table, counting from 1."""
-        return np.arange(1, self.rows + 1) if self._row_numbers is None else self._row_numbers
+        return 1 + (np.arange(self.rows) if self._kept is None else self._kept)
 
     def resolve(self, name: str) -> str:
         """The column's own name: the exact match, or else the one that differs in case, accents or spacing."""
@@ -135,11 +133,16 @@ class DataTable:
     def preview(self, rows: int = 5, start: int = 0) -> list[list[str]]:
         """Some rows as they were written, made safe to print. The cost is that of these rows alone."""
         window = slice(min(start, self.rows), start + rows)
-        return [list(row) for row in zip(*(self._columns[name].texts(window) for name in self.names), strict=True)]
+        return [list(row) for row in zip(*(self._column(name).texts(window) for name in self.names), strict=True)]
 
     def _column(self, name: str) -> Column | NumberColumn:
         self.is_read = True
-        return self._computed[name][0] if name in self._computed else self._columns[self.resolve(name)]
+        if name in self._computed:
+            return self._computed[name][0]
+        column = self._columns[name := self.resolve(name)]
+        if self._kept is not None and name not in self._parts:
+            self._parts[name] = column.part(self._kept)
+        return self._parts.get(name, column)
 
 
 def find_name(name: str, names: Sequence[str], kind: str) -> str:
