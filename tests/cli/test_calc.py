@@ -106,3 +106,9 @@ def test_line_by_line_a_rare_field_is_explained_once_it_is_used_or_asked_for():
 
     assert "More fields: where," in (main := said("fields")) and "the rows to keep" not in main
     assert "the rows to keep" in said("fields all") and "the rows to keep" in said("where = gain > 0\nfields")
+
+
+def test_a_second_where_adds_to_the_first():
+    conditions = ["--where", "speed < 8 or speed > 24", "--where", "dist > 5"]
+    printed = run("calc", "normal-mean", "--data", "cars", "--y", "dist", *conditions, "--json")
+    assert json.loads(printed.out)["values"]["mean"] == pytest.approx((10 + 22 + 85) / 3)

@@ -1,12 +1,14 @@
 """`where`, and expressions in place of columns."""
 
 import math
+import shlex
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from tui_infer import calculate
+from tui_infer.calculators import find_calculator
 from tui_infer.errors import UserError
 from tui_infer.inputs.computed import condition_holds
 from tui_infer.inputs.fields import column_for
@@ -232,3 +234,15 @@ def test_outcomes_and_groups_may_be_conditions():
     assert calculate("proportion", data=TEXT, y="x > 10").values["estimate"] == 0.5
     report = calculate("two-means", data=TEXT, y="body mass", group="n > 2")
     assert report.tables["difference"]["welch"]["estimate"] == 55 - 80
+
+
+@pytest.mark.parametrize(
+    ("condition", "typed"),
+    [
+        ("g != 'a'", "\"g != 'a'\""),
+        ("g == '$5'", shlex.quote("g == '$5'")),
+        ("!(g == 'a')", shlex.quote("!(g == 'a')")),
+    ],
+)
+def test_the_command_quotes_a_condition_readably_where_that_is_safe(condition, typed):
+    assert find_calculator("normal-mean").command({"where": condition}).endswith(f"--where {typed}")

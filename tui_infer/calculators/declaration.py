@@ -1,6 +1,7 @@
 """A calculator is declared once, as fields and a function. Its form, command, help and Python call follow from that."""
 
 import inspect
+import re
 import shlex
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -79,7 +80,12 @@ class Calculator(Tool):
             text = given.get(field.name, "")
             if text.strip() and text != field.start:
                 words += [f"--{field.name}", text]
-        return shlex.join(words)
+        return " ".join(map(shell_word, words))
+
+
+def shell_word(text: str) -> str:
+    """Quoted for a shell. A condition's labels are easier to read within double quotes, where those change nothing."""
+    return f'"{text}"' if "'" in text and not re.search(r'["$`\\]|!(?!=)', text) else shlex.quote(text)
 
 
 def calculator(*fields: Field, example: Mapping[str, str], lesson: str, notes: str) -> Callable[[Function], Calculator]:

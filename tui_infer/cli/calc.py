@@ -142,15 +142,22 @@ def _blaming_save() -> Iterator[None]:
 
 
 def _option(field: Field) -> click.Option:
-    from tui_infer.inputs.fields import Flag, Select
+    from tui_infer.inputs.fields import WHERE, Flag, Select
 
     text = field.help[:1].upper() + field.help[1:]
     if isinstance(field, Select):
         text += f": {', '.join(field.options)}"
     text = to_ascii(text + (f" (default: {field.start})." if field.start else "."))
+    if field is WHERE:
+        return click.Option([f"--{field.name}"], metavar=field.metavar, help=text, multiple=True, callback=_all_of)
     if isinstance(field, Flag):
         return click.Option([f"--{field.name}"], is_flag=False, flag_value="yes", metavar="[yes|no]", help=text)
     return click.Option([f"--{field.name}"], metavar=field.metavar, help=text)
+
+
+def _all_of(_context: click.Context, _option: click.Parameter, conditions: tuple[str, ...]) -> str | None:
+    """A second condition adds to the first, where any other option's second value takes its place."""
+    return " and ".join(f"({each})" for each in conditions) if conditions[1:] else next(iter(conditions), None)
 
 
 def _last(reports: Iterator[Report], plain: bool) -> Report:

@@ -11,7 +11,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.events import DescendantFocus
 from textual.widgets import TabbedContent, TabPane, Tabs
 
-from tui_infer.calculators.declaration import Calculator
+from tui_infer.calculators.declaration import Calculator, shell_word
 from tui_infer.report.figures import figure_lines
 from tui_infer.report.lines import Line, Paper, Span, stacked, width
 from tui_infer.report.model import Report
@@ -156,7 +156,7 @@ class Workbench(Bench):
     def _command(self, given: Mapping[str, str], paper: Paper) -> list[Line]:
         """Broken between options, as a shell takes it. A long value is cut short here, but not in a copy."""
         command = self.tool.command({name: _shortened(text) for name, text in given.items()})
-        words = [shlex.quote(word) for word in shlex.split(command)]
+        words = [shell_word(word) for word in shlex.split(command)]
         rows = [" ".join(["$", *words[:3]])]
         for option in map(" ".join, zip(words[3::2], words[4::2], strict=True)):
             if width(paper.spell(f"{rows[-1]} {option} \\")) <= paper.width:
