@@ -5,8 +5,10 @@ A module of `jobs` has a function `rows()` that yields a Row for each job, or ce
 
 import shutil
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,11 @@ def r_time(setup, work, budget=1.0):
     if run.returncode:
         raise RuntimeError(run.stderr)
     return float(run.stdout.split()[-1])
+
+
+def r_time_on(frame, package, work):
+    """`r_time` with the data frame as `d`."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "data.csv"
+        frame.to_csv(path, index=False)
+        return r_time(f"library({package}); d <- read.csv('{path.as_posix()}')", work)

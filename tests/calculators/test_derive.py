@@ -153,3 +153,9 @@ def test_firths_probit_fit_has_walds_limits():
 def test_a_function_that_cannot_be_estimated_is_refused(derive, message):
     with pytest.raises(UserError, match=f"^derive: .*{message}"):
         calculate("glm", data="cars", formula="dist ~ speed + log(speed) + I(2*speed)", derive=derive)
+
+
+def test_a_function_called_root_keeps_its_pieces_beside_the_lines_own():
+    data = {"z": [1, 2, 3, 4, 5], "y": [10.2, 9.7, 10.4, 9.9, 10.3]}
+    tables = calculate("regression", data=data, formula="y ~ z", derive="root = Intercept/z").tables
+    assert tables["derived_root_set"]["1"]["upper"] == pytest.approx(-tables["root_set"]["2"]["lower"])

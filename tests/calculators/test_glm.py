@@ -35,7 +35,10 @@ def test_quasi_poisson_with_exposure():
         "glm", data="ships", formula="incidents ~ type + period", family="quasipoisson", exposure="service"
     )
     expected = [0.0335356506941, 0.0124037708057, 0.00943297363094, 0.0581765281563, 0.015965805677]
-    assert list(result.tables["coefficients"]["period"].values()) == pytest.approx(expected, rel=1e-8)
+    row = result.tables["coefficients"]["period"]
+    assert [row[key] for key in ("estimate", "se", "lower", "upper", "sandwich_se")] == pytest.approx(
+        expected, rel=1e-8
+    )
     assert (result.values["dispersion"], result.values["df"]) == pytest.approx((2.78345260098, 28))
     assert "where type is B and not A" in result.summary
 

@@ -103,7 +103,7 @@ def test_rows_of_weight_zero_add_no_degrees_of_freedom():
 
 def test_an_aliased_column_is_named_and_prediction_respects_it():
     report = regression(COLLINEAR, "y ~ a + b + total", predict="a=2, b=9, total=11")
-    assert codes(report) == ["aliased"]
+    assert codes(report) == ["aliased", "extrapolation"]
     assert "'total'" in report.warnings[0]["message"]
     assert report.values == pytest.approx(regression(COLLINEAR, "y ~ a + b", predict="a=2, b=9").values)
 
@@ -124,8 +124,8 @@ def test_powers_that_have_lost_their_figures_are_pointed_out():
 @pytest.mark.parametrize("formula", ["y ~ 1", "y ~ log(w)", "y ~ x + g", "y ~ g", "y ~ x + w"])
 def test_every_kind_of_model_is_plotted(formula):
     data = sample(3)
-    residuals = regression(data, formula).plots()[1].marks[1].y
-    assert residuals == pytest.approx(smf.ols(formula.replace("log", "np.log"), data).fit().resid.to_numpy())
+    residuals = np.sort(np.hstack([group.y for group in regression(data, formula).plots()[1].marks[1:]]))
+    assert residuals == pytest.approx(np.sort(smf.ols(formula.replace("log", "np.log"), data).fit().resid))
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_frequency_is_the_expanded_table(name, table, fields):
         return
     assert figures(short) == pytest.approx(figures(long), rel=2e-6, abs=1e-9, nan_ok=True)
     assert (short.summary, codes(short)) == (long.summary, codes(long))
-    captions = [[plot.caption for plot in each.plots() if "row" not in plot.caption] for each in (short, long)]
+    captions = [[plot.caption for plot in each.plots() if "row" not in plot.caption.lower()] for each in (short, long)]
     assert captions[0] == captions[1]
 
 

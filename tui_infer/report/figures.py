@@ -91,5 +91,6 @@ def _columns(name: str, table: Table, labels: Mapping[str, str]) -> list[list[st
 
     rows = [_cells(record) for record in table.values()]
     keys = [key for key in dict.fromkeys(key for row in rows for key in row) if heading(key)]
-    columns = [[labels.get(name, name), *(labels.get(f"{name}/{row}", row) for row in table)]]
+    shared = {key for row in rows for key in row}  # a level called lower does not take that column's heading
+    columns = [[labels.get(name, name), *(row if row in shared else labels.get(f"{name}/{row}", row) for row in table)]]
     return columns + [[heading(key), *(row.get(key, "") for row in rows)] for key in keys]

@@ -1,14 +1,11 @@
 """glm, gee and robust beside R and statsmodels. Each starts from a data frame and a formula, on fresh random data."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from scipy.special import expit
 
-from benchmarks.harness import Row, best_time, r_time
+from benchmarks.harness import Row, best_time, r_time_on
 from tui_infer import calculate
 
 _TERMS = "y ~ x1 + x2 + x3 + x4 + x5"
@@ -19,8 +16,14 @@ def rows():
     for n in (200, 50_000):
         frame, eta = _predictors(rng, n)
         frame["y"] = rng.binomial(1, expit(eta))
-        theirs = _in_r(frame, "MASS", f"confint(glm({_TERMS}, binomial, d))")
+        theirs = r_time_on(frame, "MASS", f"confint(glm({_TERMS}, binomial, d))")
         yield Row(f"glm, logistic with profiles, {n:,} rows", _ours("glm", frame, family="binomial"), "R glm", theirs)
+
+    for n in (200, 20_000):
+        frame, eta = _predictors(rng, n)
+        frame["y"] = rng.poisson(np.exp(eta + 1) * rng.gamma(2, 1 / 2, n))
+        ours, work = _ours("glm", frame, family="negative-binomial"), f"confint(glm.nb({_TERMS}, d))"
+        yield Row(f"glm, negative binomial with profiles, {n:,} rows", ours, "R glm.nb", r_time_on(frame, "MASS", work))
 
     for levels, method in ((200, "ml"), (50, "firth")):
         frame, eta = _predictors(rng, 10 * levels)
@@ -36,13 +39,13 @@ def rows():
     job = "gee, Poisson, 1,000 clusters of 5"
     ours = _ours("gee", frame, family="poisson", cluster="id", correlation="exchangeable")
     work = f"geeglm({_TERMS}, poisson, d, id = id, corstr = 'exchangeable')"
-    yield Row(job, ours, "R geeglm", _in_r(frame, "geepack", work))
+    yield Row(job, ours, "R geeglm", r_time_on(frame, "geepack", work))
     yield Row(job, ours, "statsmodels", best_time(lambda: _statsmodels_gee(frame)))
 
     for n in (200, 50_000):
         frame, eta = _predictors(rng, n)
         frame["y"] = eta + rng.standard_t(3, n)
-        theirs = _in_r(frame, "MASS", f"summary(rlm({_TERMS}, d))")
+        theirs = r_time_on(frame, "MASS", f"summary(rlm({_TERMS}, d))")
         yield Row(f"robust, {n:,} rows", _ours("robust", frame), "R rlm", theirs)
 
 
@@ -53,13 +56,6 @@ def _predictors(rng, n):
 
 def _ours(name, frame, **fields):
     return best_time(lambda: calculate(name, data=frame, formula=_TERMS, **fields))
-
-
-def _in_r(frame, package, work):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "data.csv"
-        frame.to_csv(path, index=False)
-        return r_time(f"library({package}); d <- read.csv('{path.as_posix()}')", work)
 
 
 def _statsmodels_gee(frame):

@@ -184,7 +184,11 @@ def _report(found: Findings, sample: Sample, null: Values, rstar: bool) -> Repor
         tables["modes"] = {str(k): {**mode.estimate, "log likelihood": mode.loglik} for k, mode in listed}
     return Report(
         _summary(found) + _verdict(found, tables.get("tests"), null),
-        values={"n": best.likelihood.n, "loglik": float(best.loglik)},
+        values={
+            "n": best.likelihood.n,
+            "loglik": float(best.loglik),
+            "aic": 2 * (len(best.model.names) - float(best.loglik)),
+        },
         tables=tables,
         warnings=[*cautions(found, null), *sample.warnings],
         labels=_labels(found, null),
@@ -258,6 +262,7 @@ def _labels(found: Findings, null: Values) -> dict[str, str]:
     return {
         "n": "",
         "loglik": "log likelihood",
+        "aic": "AIC",
         "parameters": "parameter",
         "lower": f"{share} profile interval",  # not "parameters/lower", which is also a row of the uniform's
         "sandwich_se": "sandwich se",

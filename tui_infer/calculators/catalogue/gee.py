@@ -7,8 +7,8 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.formula_models.coefficients import FORMULA
-from tui_infer.calculators.formula_models.generalised import EXACT_FIT, MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.formula_models.glm_checks import mean_plot
+from tui_infer.calculators.formula_models.generalised import EXACT_FIT, FAMILY, MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.formula_models.glm_plots import mean_plot
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.calculators.formula_models.wald import wald_labels, wald_table
@@ -29,6 +29,7 @@ _ENOUGH_CLUSTERS = 30  # the usual rule of thumb for trusting a sandwich
     Column("cluster", "the column that says which rows belong together"),
     Select("correlation", "the working correlation within a cluster", options=CORRELATIONS, default="independence"),
     Column("time", "for ar1: the column that says when each row was seen", optional=True, rare=True),
+    FAMILY,
     *MODEL_FIELDS,
     LEVEL,
     example={
@@ -69,12 +70,13 @@ def gee(
     link: str | None,
     trials: Sizes | None,
     exposure: Sizes | None,
+    event: str | None,
     level: float,
 ) -> Report:
     if correlation == "ar1" and time is None:
         raise UserError("ar1 needs it: name the column that says when each row was seen.", "time")
     time = time if correlation == "ar1" else None
-    study = read_study(data, formula, family, link, trials, exposure, [cluster, *filter(None, [time])])
+    study = read_study(data, formula, family, link, trials, exposure, [cluster, *filter(None, [time])], event=event)
     codes = data.factor(cluster).codes[study.design.kept]
     if codes.min() == codes.max():
         raise UserError(f"{quoted(cluster)} has one value in the rows used. Give at least 2 clusters.", "cluster")

@@ -1,62 +1,75 @@
 """Logistic, Poisson and other generalised linear models.
 
-Known as: logistic regression, logistic, logit, probit, Poisson regression, log-linear model, analysis of deviance.
+Known as: logistic regression, logistic, logit, probit, Poisson regression, log-linear model, analysis of deviance,
+negative binomial regression, odds ratio, rate ratio, AIC.
 """
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.formula_models.coefficients import FORMULA, coefficient_labels, coefficient_table
-from tui_infer.calculators.formula_models.generalised import MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.formula_models.glm_checks import cautions, goodness_of_fit, overdispersed, plots
-from tui_infer.calculators.formula_models.singular import checked_sandwich
+from tui_infer.calculators.formula_models.adjusted_means import COMPARE, read_means
+from tui_infer.calculators.formula_models.cases import PREDICT, Typed, read_cases
+from tui_infer.calculators.formula_models.coefficients import FORMULA
+from tui_infer.calculators.formula_models.generalised import FAMILY, MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.formula_models.glm_report import stage_report, stages
+from tui_infer.calculators.formula_models.glm_requests import predicting, with_means, with_rival
+from tui_infer.calculators.formula_models.nesting import AGAINST
 from tui_infer.calculators.formula_models.sizes import Sizes
-from tui_infer.calculators.profiles import (
-    DERIVE,
-    RSTAR,
-    SKOVGAARD,
-    Profiles,
-    other_peak_warnings,
-    paced,
-    read_derived,
-    successive_profiles,
-    with_profiles,
-)
-from tui_infer.core.distributions import ChiSquared, F
-from tui_infer.core.glm import GlmFit, WithDispersion, fit_firth, fit_glm, term_test
+from tui_infer.calculators.profiles import DERIVE, RSTAR, paced, read_derived, successive_profiles
+from tui_infer.core.glm import BINOMIAL, NEGATIVE_BINOMIAL, POISSON, GlmFit, WithDispersion, fit_firth, fit_glm
 from tui_infer.core.model import Fit
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import LEVEL, Data, Select
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Select
 from tui_infer.inputs.tables import DataTable
-from tui_infer.report.model import Record, Report, Table
-from tui_infer.report.numbers import percent, plural
+from tui_infer.report.model import Report
+from tui_infer.report.numbers import plural
 
 _QUICK = 20_000  # cells of a model matrix
-_FITTING, _TESTING = 0.1, 0.3  # shares of the work, before and after the limits
 
 
 @calculator(
     Data(),
     FORMULA,
+    replace(FAMILY, options=(*FAMILY.options, NEGATIVE_BINOMIAL.name)),
     *MODEL_FIELDS,
+    FREQUENCY,
     Select("method", "maximum likelihood, or Firth's bias reduction", options=("ml", "firth"), default="ml"),
+    replace(PREDICT, rare=True),
+    COMPARE,
+    AGAINST,
     DERIVE,
     RSTAR,
     LEVEL,
     example={"data": "menarche", "formula": "reached ~ age", "family": "binomial", "trials": "total"},
     lesson="separation",
     notes="""
-    A binomial response is 0 or 1, or two words, of which the later in sorted order is success. With `trials` it is the
-    number of successes, or their proportion, so a table of outcomes and their frequencies is refused. With `exposure`
-    the mean is the exposure times the rate that the formula models; under the log link that is the offset
-    log(exposure). No starting values are needed.
+    A binomial response is 0 or 1, or words. `event` names the success, which is otherwise the later of two in sorted
+    order. With `trials` the response is the number of successes, or their proportion; a table of outcomes and how often
+    each occurred takes `frequency`. With `exposure` the mean is the exposure times the rate that the formula models.
+    Under the log and cloglog links it is the same as `offset(log(exposure))`. No starting values are needed.
 
     Errors come from the expected information. Profile limits are where the deviance has risen by the χ²₁ quantile times
-    the dispersion, which is Pearson's X²/df for the gaussian, gamma and quasi families, and otherwise 1. The sandwich
-    errors need only the mean to be right, but they need many rows, and a coefficient that rests on one row has none.
-    Each term is tested by the rise in deviance when it is dropped, given the terms that do not contain it: against χ²,
-    or against F if the dispersion is estimated.
+    the dispersion, which is Pearson's X²/df for the gaussian, gamma and quasi families, and otherwise 1. The p-value of
+    a coefficient is that of the same test at 0, so it agrees with the interval. Under the logit, log and cloglog links,
+    `ratios` has the exponentials. The sandwich errors need only the mean to be right, but they need many rows, and a
+    coefficient that rests on one row has none. Each term is tested by the rise in deviance when it is dropped, given
+    the terms that do not contain it: against χ², or against F if the dispersion is estimated. In small samples F is
+    the safer, and its p-value is larger than the coefficient's.
+
+    `negative-binomial` has variance μ + μ²/k. The `size` k is estimated by maximum likelihood, and the errors take it
+    as known. Limits and tests estimate it afresh, so they differ a little from R's `confint` and `drop1`, which hold it
+    fixed. The Poisson is the boundary k = ∞, so the likelihood ratio against it is referred to ½χ²₀ + ½χ²₁.
+
+    `predict` gives the mean, probability or rate, with profile limits, for up to 1,000 cases typed as in `regression`.
+    It is for one unit of exposure, unless the cases give that column a value.
+
+    `compare` and `against` work as in `regression`. Adjusted means are averaged on the link's scale, and then taken
+    back. Tukey's limits are Wald's, on the residual degrees of freedom if the dispersion is estimated. A difference
+    with no standard error, such as an infinite one, has profile limits at the same cut-off. `against` uses the test of
+    a term. `loglik` and `aic` are R's: a dispersion counts as a parameter, at the deviance over n. For Firth's fit they
+    leave out the penalty, and a quasi family has neither.
 
     A binomial fit with a coefficient for every few trials, as with one for each matched set, exaggerates every effect.
     With six coefficients or more, no effect is quoted if there is one for every ten trials, or if that bias could reach
@@ -78,7 +91,7 @@ _FITTING, _TESTING = 0.1, 0.3  # shares of the work, before and after the limits
 
     `derive` takes functions of the coefficients, as ``ld50 = -Intercept/`log(dose)` ``, and profiles each. `rstar` adds
     limits from the modified root r*, with any dispersion as one more parameter. For counts they have no continuity
-    correction, and so match mid-p limits. A quasi-likelihood and Firth's fit have no r*.
+    correction, and so match mid-p limits. There is no r* for a quasi family, the negative binomial or Firth's fit.
     """,
 )
 def glm(
@@ -88,24 +101,43 @@ def glm(
     link: str | None,
     trials: Sizes | None,
     exposure: Sizes | None,
+    event: str | None,
     method: str,
+    predict: Typed | None,
+    compare: str | None,
+    against: str | None,
     derive: dict[str, str] | None,
     rstar: bool,
     level: float,
 ) -> Iterator[Report]:
-    study = read_study(data, formula, family, link, trials, exposure)
+    study = read_study(data, formula, family, link, trials, exposure, event=event, against=against)
     if rstar and family.startswith("quasi"):
         raise UserError(f"r* needs a likelihood, and {family} has none. Use {family[5:]}, or leave it out.", "rstar")
+    if rstar and family == NEGATIVE_BINOMIAL.name:
+        raise UserError(f"there is no r* for the {family} family. Use the profile limits, and leave it out.", "rstar")
     if rstar and method == "firth":
         raise UserError("r* corrects the maximum likelihood fit, not Firth's. Use ml, or leave it out.", "rstar")
     names, basis = study.design.names, study.model.basis
     kept = [names[j] for j in basis.kept]
     derived = read_derived(derive, kept, aliased=[names[j] for j in basis.aliased])
+    cases = read_cases(predict, study.design, data, exposure.columns if exposure else ()) if predict else None
+    means = read_means(compare, study.design) if compare else None
     if large := study.model.matrix.size > _QUICK:
         yield Report(f"Fitting the model to {plural(len(study.sizes), 'row')}.", progress=0.0)
     fit = _firth(study) if method == "firth" else fit_glm(study.model)
     profiles = successive_profiles(fit, kept, derived, level, _whole_likelihood if rstar else None)
-    yield from paced(_stages(study, profiles), lambda stage: _report(study, *stage), slow=large)
+
+    def makers() -> Iterator[Callable[[], Report]]:
+        for stage in stages(study, profiles):
+            yield partial(stage_report, study, stage)
+        report, best = stage_report(study, stage), stage.found.fit
+        report = with_rival(report, study, best) if study.rival else report
+        report = with_means(report, study, best, means, level) if means else report
+        for latest in predicting(report, study, best, cases, level) if cases else [report]:
+            yield partial(replace, latest)
+        yield partial(replace, latest, progress=1.0)
+
+    yield from paced(makers(), lambda make: make(), slow=large)
 
 
 def _whole_likelihood(fit: GlmFit) -> Fit:
@@ -114,65 +146,8 @@ def _whole_likelihood(fit: GlmFit) -> Fit:
 
 def _firth(study: Study) -> GlmFit:
     family, link = study.model.family, study.model.link
-    if family.free_dispersion:
+    if family not in (BINOMIAL, POISSON):
         raise UserError(f"'firth' is for binomial and poisson, not {family.name}. Use one of those, or ml.", "method")
     if study.model.constraints:
         raise UserError(f"'firth' does not suit the {link.name} link. Use {family.links[0].name}, or ml.", "method")
     return fit_firth(study.model)
-
-
-def _stages(study: Study, profiles: Iterator[Profiles[GlmFit]]) -> Iterator[tuple[Profiles[GlmFit], Table, float]]:
-    """The limits and the tests of terms so far, with the share done."""
-    for found in profiles:
-        yield found, {}, _FITTING + (1 - _FITTING - _TESTING) * found.progress
-    fit, design, terms = found.fit, study.design, {}
-    for name, without in design.containing.items():
-        terms[name] = _test(fit, *term_test(study.model, fit, design.terms[name], without))
-        yield found, terms, 1 - _TESTING * (1 - len(terms) / (len(design.containing) + 1))
-    yield found, terms, 1.0
-
-
-def _test(fit: GlmFit, rise: float, df: int) -> Record:
-    scaled = fit.model.family.free_dispersion
-    if not df or math.isnan(rise) or not fit.dispersion > 0:
-        return {"df": df, "statistic": math.nan, "p_value": math.nan}
-    statistic = rise / df / fit.dispersion if scaled else rise
-    return {"df": df, "statistic": statistic, "p_value": (F(df, fit.df) if scaled else ChiSquared(df)).sf(statistic)}
-
-
-def _report(study: Study, found: Profiles[GlmFit], terms: Table, progress: float) -> Report:
-    fit, limits, level = found.fit, found.limits, found.level
-    family, lower, upper = study.model.family, *limits.T
-    method = "Wald" if not fit.has_likelihood else "penalised profile" if fit.reduced else "profile"
-    test = "F" if family.free_dispersion else {"Wald": "Wald χ²", "profile": "LR χ²"}.get(method, "penalised LR χ²")
-    names = study.names(fit)
-    sandwich = checked_sandwich(names, fit.sandwich_se, fit.se, fit.supremum.model.basis)
-    coefficients = coefficient_table(
-        names, estimate=fit.estimate, se=fit.se, lower=lower, upper=upper, sandwich_se=sandwich.se
-    )
-    fit_test, fit_notes = goodness_of_fit(study, fit)
-    peaks = other_peak_warnings(found, f"The {'penalised ' * fit.reduced}likelihood has another peak")
-    figures = {"deviance": fit.deviance, "pearson": fit.pearson, "df": fit.df, "dispersion": fit.dispersion}
-    report = Report(
-        study.lead(fit, fit.estimate, limits, f"{percent(level)} {method} interval")
-        + f" The counts vary too much for the {family.name} family, so its intervals are too narrow."
-        * overdispersed(study, fit),
-        values={"n": len(fit.fitted), **figures, **fit_test},
-        tables={"coefficients": coefficients, "terms": terms},
-        warnings=[*study.warnings(fit), *cautions(study, fit), *peaks, *sandwich.warnings],
-        labels={
-            **coefficient_labels(level, method),
-            "n": "rows used",
-            "pearson": "Pearson's X²",
-            "df": "degrees of freedom",
-            "dispersion": "dispersion (X²/df)" if family.free_dispersion else "dispersion (assumed)",
-            "fit_p_value": "p-value of the deviance, for fit",
-            "terms": "term, given the others",
-            "terms/df": "df",
-            "terms/statistic": test,
-        },
-        notes=[study.scale + " The estimates are Firth's." * fit.reduced, *fit_notes, *[SKOVGAARD] * bool(found.rstar)],
-        plots=lambda: plots(study, fit, limits, level),
-        progress=progress,
-    )
-    return with_profiles(report, found, "coefficients", method)

@@ -10,16 +10,11 @@ import numpy as np
 
 from tui_infer.calculators.columns import parse_with_columns
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.formula_models.coefficients import (
-    across,
-    agreement_plot,
-    coefficient_labels,
-    coefficient_table,
-    curve_plot,
-    design_warnings,
-    residual_plot,
-)
+from tui_infer.calculators.formula_models.coefficients import coefficient_labels, coefficient_table, design_warnings
 from tui_infer.calculators.formula_models.curves import read_curve
+from tui_infer.calculators.formula_models.fit_plots import across, agreement_plot, curve_plot
+from tui_infer.calculators.formula_models.nesting import LIKELIHOOD_LABELS, Likelihood
+from tui_infer.calculators.formula_models.residual_plots import residual_plot
 from tui_infer.calculators.profiles import (
     DERIVE,
     Profiles,
@@ -31,7 +26,7 @@ from tui_infer.calculators.profiles import (
 )
 from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import Array
-from tui_infer.core.least_squares import CurveFit, fit_nonlinear
+from tui_infer.core.least_squares import CurveFit, fit_nonlinear, normal_loglik
 from tui_infer.core.model import Observations
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import Expression
@@ -105,12 +100,14 @@ def _report(
 ) -> Report:
     fit, (lower, upper) = found.fit, found.limits.T
     rivals = other_peak_warnings(found, "The sum of squares has another minimum")
+    likelihood = Likelihood(normal_loglik(fit.rss, design.cases), len(start) + 1)
     report = Report(
         _summary(design, fit, found.level),
-        values={"n": design.cases, "sigma": fit.sigma, "df": fit.df, "rss": fit.rss},
+        values={"n": design.cases, "sigma": fit.sigma, "df": fit.df, "rss": fit.rss, **likelihood.values},
         tables={"coefficients": coefficient_table(start, estimate=fit.theta, se=fit.se, lower=lower, upper=upper)},
         warnings=[*_cautions(start, found), *rivals, *design_warnings(design, ())],
         labels={
+            **LIKELIHOOD_LABELS,
             **coefficient_labels(found.level, "profile-t"),
             **{"coefficients": "parameter", "n": "rows used", "sigma": "residual sd s"},
             **{"df": "degrees of freedom", "rss": "residual sum of squares"},

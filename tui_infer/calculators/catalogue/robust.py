@@ -6,13 +6,9 @@ Known as: robust regression, M-estimation, outliers, rlm.
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.formula_models.coefficients import (
-    FORMULA,
-    coding_notes,
-    design_warnings,
-    fit_plot,
-)
+from tui_infer.calculators.formula_models.coefficients import FORMULA, coding_notes, design_warnings
 from tui_infer.calculators.formula_models.effects import headline
+from tui_infer.calculators.formula_models.fit_plots import fit_plot
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.wald import check_size, wald_labels, wald_table
 from tui_infer.calculators.wording import listed

@@ -67,6 +67,12 @@ def outcome(design: Design) -> str:
     return design.response_name + (f" = {design.response_levels[1]}" if design.response_levels else "")
 
 
+def with_event(summary: str, design: Design) -> str:
+    """The summary, which must say which label of the response counts as 1."""
+    said = not design.response_levels or outcome(design) in summary
+    return summary if said else f"{summary} The event is {outcome(design)}."
+
+
 def _label(design: Design, variable: str) -> str:
     """A factor goes by its column's name, without C(…)."""
     return design.columns_of[variable][0] if variable in design.levels else variable

@@ -1,22 +1,38 @@
 """What `glm` and `gee` have in common: from their fields to a model, and what to say of estimates at infinity."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_infer.calculators.formula_models.coefficients import aliased_warnings, coding_notes
-from tui_infer.calculators.formula_models.effects import Headline, headline, mean_of, outcome
+from tui_infer.calculators.formula_models.effects import Headline, headline, mean_of, outcome, with_event
+from tui_infer.calculators.formula_models.nesting import Rival, read_designs
 from tui_infer.calculators.formula_models.nuisance import Crowding, crowding
 from tui_infer.calculators.formula_models.responses import doubtful_counts, refuse_rows, successes
 from tui_infer.calculators.formula_models.sizes import SizeField, Sizes, empty_rows
 from tui_infer.calculators.formula_models.wald import check_size
 from tui_infer.calculators.wording import listed
-from tui_infer.core.arrays import Array
-from tui_infer.core.glm import FAMILIES, GAMMA, IDENTITY, LINKS, Family, Glm, GlmFit, Link, linear_model
+from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.glm import (
+    CLOGLOG,
+    FAMILIES,
+    GAMMA,
+    GAUSSIAN,
+    IDENTITY,
+    INVERSE,
+    LINKS,
+    NEGATIVE_BINOMIAL,
+    Family,
+    Glm,
+    GlmFit,
+    Link,
+    linear_model,
+    negative_binomial_model,
+)
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.fields import Select
+from tui_infer.inputs.fields import EVENT, Select
 from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, rows_left_out
@@ -24,10 +40,11 @@ from tui_infer.report.numbers import interval, plural
 
 EXACT_FIT = "The fit is exact, so the dispersion is 0, which leaves no scatter to judge its errors by."
 
+_ON_THE_EDGE = 1e-9  # of a typical η: rounding may put a mean that is on its boundary this far past it
 _LARGEST_LOG = 700  # of a ratio that can be written down
 
+FAMILY = Select("family", "how the variance depends on the mean", options=tuple(FAMILIES), default="gaussian")
 MODEL_FIELDS = (
-    Select("family", "how the variance depends on the mean", options=tuple(FAMILIES), default="gaussian"),
     Select(
         "link",
         "the function of the mean that is linear; blank is canonical",
@@ -37,6 +54,7 @@ MODEL_FIELDS = (
     ),
     SizeField("trials", "each row's number of trials, if not 1: a column or a number", optional=True),
     SizeField("exposure", "what each row's mean is proportional to, such as time at risk", optional=True),
+    EVENT,
 )
 
 
@@ -44,13 +62,52 @@ MODEL_FIELDS = (
 class Study:
     design: Design
     model: Glm
-    sizes: Array  # each row's trials or exposure
+    sizes: Array  # each row's trials, or its exposure unless that is in the model's offset
     sized_by: str  # "trials", "exposure" or ""
-    empty: int  # rows of size 0
+    empty: Mapping[str, int]  # the rows in which each of those is 0
+    exposure: Sizes | None  # over the rows used
+    rival: Rival | None
+
+    @property
+    def counts(self) -> Array:
+        return np.ones(len(self.sizes)) if self.model.counts is None else self.model.counts
+
+    @property
+    def exposure_is_offset(self) -> bool:
+        return self.exposure is not None and self.sized_by != "exposure"
+
+    @property
+    def ratio(self) -> str:
+        """What the exponential of a difference in the linear predictor is called, if it has a name."""
+        family, link = self.model.family, self.model.link.name
+        if link != "log":
+            return {"logit": "odds ratio", "cloglog": "hazard ratio"}.get(link, "")
+        return "risk ratio" if self.binary else "ratio of means" if family in (GAUSSIAN, GAMMA) else "rate ratio"
+
+    @property
+    def rival_model(self) -> Glm:
+        assert self.rival
+        return self.model.narrowed(
+            self.rival.design.matrix, _offset(self.rival.design, self.exposure, self.exposure_is_offset)
+        )
+
+    def to_response(self, figures: Array) -> Array:
+        """Rows of estimates, errors, lower and upper limits, from η to the mean. One that is impossible is NaN."""
+        link, (estimate, se, *ends) = self.model.link, figures
+        low, high = self.model.family.predictor_range(link)
+        slack = _ON_THE_EDGE * (link.unit or np.abs(self.model.y).mean() ** (-1 if link is INVERSE else 1))
+        possible = np.where((estimate < low - slack) | (estimate > high + slack), np.nan, 1)
+        mean, lower, upper = possible * link.mean(np.clip([estimate, *ends], low, high))
+        slope = possible if link is IDENTITY else np.abs(mean * link.log_mean(estimate).slope)
+        return np.array([mean, se * slope, *((upper, lower) if link is INVERSE else (lower, upper))])
 
     @property
     def binary(self) -> bool:
         return self.model.family.means == (0, 1)
+
+    @property
+    def ungrouped(self) -> bool:
+        return self.binary and self.sizes.max() == 1
 
     @property
     def single_events(self) -> bool:
@@ -62,16 +119,16 @@ class Study:
     @property
     def quantity(self) -> str:
         """What the inverse link gives, as "rate of incidents"."""
-        if self.binary or self.sized_by:
+        if self.binary or self.exposure:
             return f"{'probability' if self.binary else 'rate'} of {outcome(self.design)}"
         return mean_of(self.design)
 
     @property
     def scale(self) -> str:
-        coding = [] if self.binary else coding_notes(self.design)
-        return " ".join(
-            [f"The family is {self.model.family.name}, and the formula models the {self._linear}.", *coding]
-        )
+        coding = coding_notes(self.design)
+        if self.binary:
+            coding = [f"A success is {self.design.response_name} = 1."] * (self.single_events and not coding)
+        return " ".join([f"The family is {self.model.family.name}, and the formula models the {self.linear}.", *coding])
 
     def names(self, fit: GlmFit) -> list[str]:
         return [self.design.names[column] for column in fit.kept]
@@ -84,12 +141,15 @@ class Study:
             *[Notice(code="infinite-estimate", message=self._separation(fit))] * bool(fit.separated.any()),
             *(doubtful_counts(self.design, self.sizes) if self.binary else []),
             *aliased_warnings(self.design, fit.aliased),
-            *empty_rows(self.empty, self.sized_by),
-            *rows_left_out(self.design.left_out - self.empty),
+            *(notice for size, count in self.empty.items() for notice in empty_rows(count, size)),
+            *rows_left_out(self.design.left_out - sum(self.empty.values())),
         ]
 
     def lead(self, fit: GlmFit, estimate: Array, limits: Array, method: str) -> str:
         """A sentence on estimates that are biased or infinite, or else on one effect, as people speak of it."""
+        return with_event(self._lead(fit, estimate, limits, method), self.design)
+
+    def _lead(self, fit: GlmFit, estimate: Array, limits: Array, method: str) -> str:
         names, head, crowded = self.names(fit), headline(self.design, fit.kept), self._crowding(fit)
         if crowded and not fit.reduced and (head.place is None or math.isfinite(estimate[head.place])):
             return crowded.sentence
@@ -111,20 +171,24 @@ class Study:
             value, *ends = link.mean(np.maximum(figures, 0) if link.name == "inverse" else figures)
             return f"{quantity} is", [value, *(ends[::-1] if link.name == "inverse" else ends)]
         if link.name not in ("logit", "log") or abs(figures[0]) > _LARGEST_LOG:
-            return f"{self._linear} changes by", list(figures)
+            return f"{self.linear} changes by", list(figures)
         subject = f"odds of {outcome(self.design)} are" if link.name == "logit" else f"{quantity} is"
         return f"{subject} multiplied by", list(np.exp(figures))
 
     def _crowding(self, fit: GlmFit) -> Crowding | None:
-        return crowding(self.design, self.sizes.sum(), fit.dispersion, fit.estimate / fit.se) if self.binary else None
+        return (
+            crowding(self.design, float(self.sizes @ self.counts), fit.dispersion, fit.estimate / fit.se)
+            if self.binary
+            else None
+        )
 
     @property
-    def _linear(self) -> str:
+    def linear(self) -> str:
         link = self.model.link.name
         return self.quantity if link == "identity" else f"{link} of the {self.quantity}"
 
     def _separation(self, fit: GlmFit) -> str:
-        rows = plural(int(fit.separated.sum()), "row")
+        rows = plural(self.counts @ fit.separated, "row")
         message = f"The data are separated: {rows} can be fitted exactly by sending coefficients to infinity."
         if np.isfinite(fit.estimate).any():
             message += " The finite estimates are their limits, and come from the other rows."
@@ -141,20 +205,51 @@ def read_study(
     trials: Sizes | None,
     exposure: Sizes | None,
     also: Sequence[str] = (),
+    *,
+    event: str | None = None,
+    against: str | None = None,
 ) -> Study:
     """`also` names other columns that a row needs if it is to be used."""
-    family = FAMILIES[family_name]
-    link, given = _link(family, link_name), _sizes(family, trials, exposure)
-    sizes = given.values if given else np.ones(data.rows)
-    design = build_design(formula, data, [*also, *(given.columns if given else ())], ~np.isnan(sizes))
-    empty = sizes[design.kept] == 0
-    if empty.any():
-        assert given
-        refuse_rows(design, empty & (design.response != 0), f"which is impossible with {given.field} 0.", given.field)
-        design = build_design(formula, data, [*also, *given.columns], sizes > 0)
-    sizes, totals = sizes[design.kept], design.response
+    family = NEGATIVE_BINOMIAL if family_name == NEGATIVE_BINOMIAL.name else FAMILIES[family_name]
+    link = _link(family, link_name)
+    given = _sizes(family, link, trials, exposure)
+    also = [*also, *(column for each in given for column in each.columns)]
+
+    def build(text: str, present: Mask | None) -> Design:
+        return build_design(text, data, also, present, event=event, takes_offset=True)
+
+    present = np.all([np.ones(data.rows, bool), *(~np.isnan(each.values) for each in given)], axis=0)
+    (design, rival), empty = read_designs(build, formula, against, present), {}
+    for each in given:
+        if (zero := each.values[design.kept] == 0).any():
+            refuse_rows(design, zero & (design.response != 0), f"which is impossible with {each.field} 0.", each.field)
+            empty[each.field] = int(zero.sum())
+            design, rival = read_designs(build, formula, against, design.kept & (each.values > 0))
+    in_offset = exposure is not None and (link is CLOGLOG or family is NEGATIVE_BINOMIAL)
+    sized = trials or (None if in_offset else exposure)
+    sizes = sized.values[design.kept] if sized else np.ones(len(design.response))
+    exposure = exposure and exposure._replace(values=exposure.values[design.kept])
+    totals, offset = _totals(design, family, link, sizes, trials is not None), _offset(design, exposure, in_offset)
+    model: Glm
+    if family is NEGATIVE_BINOMIAL:
+        model = negative_binomial_model(design.matrix, totals, offset, design.frequency)
+    else:
+        model = linear_model(design.matrix, totals, family, link, sizes, offset, design.frequency).about_origin()
+    check_size(design, len(model.basis.kept), spare=family.free_dispersion or family is NEGATIVE_BINOMIAL)
+    return Study(design, model, sizes, sized.field if sized else "", empty, exposure, rival)
+
+
+def _offset(design: Design, exposure: Sizes | None, in_offset: bool) -> Array | None:
+    if not (exposure and in_offset):
+        return design.offset
+    return np.log(exposure.values) + (0 if design.offset is None else design.offset)
+
+
+def _totals(design: Design, family: Family, link: Link, sizes: Array, grouped: bool) -> Array:
+    """The response, unless it is one that the family cannot have."""
+    totals = design.response
     if family.means == (0, 1):
-        totals = successes(design, sizes, trials is not None, not family.free_dispersion)
+        totals = successes(design, sizes, grouped, not family.free_dispersion)
     elif family is GAMMA:
         others = "gaussian" + " or quasipoisson" * bool(totals.min() == 0)
         refuse_rows(design, totals <= 0, f"but a gamma response is positive. Try {others}.")
@@ -165,10 +260,11 @@ def read_study(
             design, totals < 0, f"but the {link.name} link gives positive means. Model I(-{design.response_name})."
         )
     if not family.free_dispersion:
-        refuse_rows(design, totals % 1 != 0, f"which is not a whole number. Give counts, or use quasi{family.name}.")
-    model = linear_model(design.matrix, totals, family, link, sizes).about_origin()
-    check_size(design, len(model.basis.kept), spare=family.free_dispersion)
-    return Study(design, model, sizes, given.field if given else "", int(empty.sum()))
+        quasi = "quasibinomial" if family.means == (0, 1) else "quasipoisson"
+        refuse_rows(design, totals % 1 != 0, f"which is not a whole number. Give counts, or use {quasi}.")
+    if family is NEGATIVE_BINOMIAL and not totals.any():
+        raise UserError("every count is 0, so nothing shows how they vary. Use poisson.", "family")
+    return totals
 
 
 def _link(family: Family, name: str | None) -> Link:
@@ -178,9 +274,10 @@ def _link(family: Family, name: str | None) -> Link:
     return LINKS[name] if name else family.links[0]
 
 
-def _sizes(family: Family, trials: Sizes | None, exposure: Sizes | None) -> Sizes | None:
+def _sizes(family: Family, link: Link, trials: Sizes | None, exposure: Sizes | None) -> list[Sizes]:
     if family.means != (0, 1) and trials:
         raise UserError(f"the {family.name} family has none. Use binomial, or give these as the exposure.", "trials")
-    if family.means == (0, 1) and exposure:
-        raise UserError(f"the {family.name} family takes none. Use poisson, or give these as the trials.", "exposure")
-    return trials or exposure
+    if family.means == (0, 1) and exposure and link is not CLOGLOG:
+        cure = "Use that link or poisson, or give these as the trials."
+        raise UserError(f"the {family.name} family takes one only with the cloglog link. {cure}", "exposure")
+    return [each for each in (trials, exposure) if each]

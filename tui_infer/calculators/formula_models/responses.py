@@ -48,8 +48,8 @@ def _labels_outcomes(design: Design, trials: Array) -> bool:
 def _not_successes(design: Design) -> str:
     name = design.response_name
     cure = (
-        "If the trials say how often each row occurred, give one row for each group, with its successes as the "
-        "response and its total as the trials."
+        "If the trials say how often each row occurred, give them as glm's frequency, or give one row for each group, "
+        "with its successes as the response and its total as the trials."
     )
     if design.response_levels:
         return f"{quoted(name)} is in words, but with trials the response is a number of successes. {cure}"

@@ -34,10 +34,8 @@ def checked_sandwich(
     """
     if not (model_se > 0).any():  # an exact fit, which has a warning of its own
         return Sandwich(se, [])
-    unit, lone = (
-        "row" if clusters is None else "cluster",
-        full_leverage_directions(basis.q if counts is None else basis.q[counts == 1], clusters),
-    )
+    unit = "row" if clusters is None else "cluster"
+    lone = full_leverage_directions(basis.q if counts is None else basis.q[counts == 1], clusters)
     rows = len(basis.q) if counts is None else counts.sum()
     units = rows if clusters is None else np.count_nonzero(np.bincount(clusters))
     lengths = np.hypot.reduce(basis.to_coefficients, axis=1, initial=0, keepdims=True)

@@ -1,7 +1,7 @@
 """What a report says of derived functions, of r*, of sets in pieces and of other peaks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -32,7 +32,7 @@ def with_profiles(report: Report, found: Profiles[Any], table: str, method: str 
     first: dict[str, Table] = {table: {name: {**row, **_rstar(found, name)} for name, row in tables.pop(table).items()}}
     if found.derived:
         first["derived"] = {name: _derived(found, name) for name in found.derived}
-    split = {f"{name}_set": (name, pieces) for name, pieces in found.sets.items() if len(pieces) > 1}
+    split = {_set_key(name, tables): (name, pieces) for name, pieces in found.sets.items() if len(pieces) > 1}
     pieces: dict[str, Table] = {
         key: {str(k): {"lower": low, "upper": high} for k, (low, high) in enumerate(each, 1)}
         for key, (_, each) in split.items()
@@ -66,6 +66,11 @@ def other_peak_warnings(found: Profiles[Any], subject: str) -> list[Notice]:
         "both; the standard errors do not."
     )
     return [Notice(code="multimodal", message=message)]
+
+
+def _set_key(name: str, tables: Collection[str]) -> str:
+    """A function called root must not displace a straight line's own `root_set`."""
+    return f"{'derived_' * (f'{name}_set' in tables)}{name}_set"
 
 
 def _derived(found: Profiles[Any], name: str) -> Record:

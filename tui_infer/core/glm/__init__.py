@@ -19,13 +19,18 @@ from tui_infer.core.glm.families import (
 )
 from tui_infer.core.glm.firth import fit_firth
 from tui_infer.core.glm.fit import GlmFit, coefficients, fit_glm
+from tui_infer.core.glm.likelihood import log_likelihood
+from tui_infer.core.glm.linear_functions import Combined, combined
 from tui_infer.core.glm.links import CLOGLOG, IDENTITY, INVERSE, LINKS, LOG, LOGIT, PROBIT, Link
 from tui_infer.core.glm.model import Glm, linear_model, pearson_residuals
+from tui_infer.core.glm.negative_binomial import NEGATIVE_BINOMIAL, NegativeBinomialModel, Size, negative_binomial_model
 from tui_infer.core.glm.supremum import no_convergence
-from tui_infer.core.glm.terms import term_test
+from tui_infer.core.glm.terms import nested_test, term_test
 
 __all__ = [
-    "BINOMIAL", "CLOGLOG", "FAMILIES", "GAMMA", "GAUSSIAN", "IDENTITY", "INVERSE", "LINKS", "LOG", "LOGIT", "POISSON",
-    "PROBIT", "QUASIBINOMIAL", "QUASIPOISSON", "Family", "Glm", "GlmFit", "Link", "WithDispersion", "coefficients",
-    "fit_firth", "fit_glm", "fit_many", "linear_model", "no_convergence", "pearson_residuals", "term_test",
+    "BINOMIAL", "CLOGLOG", "FAMILIES", "GAMMA", "GAUSSIAN", "IDENTITY", "INVERSE", "LINKS", "LOG", "LOGIT",
+    "NEGATIVE_BINOMIAL", "POISSON", "PROBIT", "QUASIBINOMIAL", "QUASIPOISSON", "Combined", "Family", "Glm", "GlmFit",
+    "Link", "NegativeBinomialModel", "Size", "WithDispersion", "coefficients", "combined", "fit_firth", "fit_glm",
+    "fit_many", "linear_model", "log_likelihood", "negative_binomial_model", "nested_test", "no_convergence",
+    "pearson_residuals", "term_test",
 ]  # fmt: skip

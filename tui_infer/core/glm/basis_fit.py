@@ -57,7 +57,7 @@ class BasisFit(Fit):
     @cached_property
     def rounding(self) -> float:
         """Rounding in η moves the log likelihood by the standardised residuals times that error."""
-        error = EPSILON * np.abs(self.part.basis.q @ self.theta) + math.ulp(self.part.origin)
+        error = EPSILON * self.part.magnitude(self.theta) + math.ulp(self.part.origin)
         in_sds = math.sqrt(
             np.sum(np.abs(self._expected) * error**2, where=np.isfinite(self._expected)) / self.dispersion
         )
@@ -110,12 +110,12 @@ class BasisFit(Fit):
 
     def canonical(self, theta: Array) -> tuple[Array, Array]:
         """Each row's natural parameter, weighted by the slope of its mean at the estimate."""
-        part, q = self.part, self.part.basis.q
+        part = self.part
         (natural, slope), (at_estimate, slope_at_estimate) = (
-            part.family.natural(q @ z, part.link) for z in (theta, self.theta)
+            part.family.natural(part.predictor(z), part.link) for z in (theta, self.theta)
         )
         weights = self._expected / slope_at_estimate
-        return (weights * (natural - at_estimate)) @ q, part.information(weights * slope)
+        return (weights * (natural - at_estimate)) @ part.basis.q, part.information(weights * slope)
 
     def _maximum(self, start: Array | None, loss: Callable[[Array], Quadratic], held: Array) -> Maxima:
         if start is None:
@@ -130,4 +130,4 @@ class BasisFit(Fit):
     @cached_property
     def _size(self) -> float:
         """Typical of η."""
-        return self.part.link.unit or float(np.abs(self.part.basis.q @ self.theta).mean()) or 1.0
+        return self.part.link.unit or float(self.part.magnitude(self.theta).mean()) or 1.0

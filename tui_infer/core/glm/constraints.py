@@ -23,12 +23,12 @@ class Constraints:
     attainable: Mask
 
     @staticmethod
-    def between(q: Array, low: float, high: float, observed: Array) -> Constraints:
-        """For low ≤ q @ z ≤ high. A row can attain the end at which its own response lies."""
+    def between(q: Array, low: float, high: float, observed: Array, offset: Array | float) -> Constraints:
+        """For low ≤ q @ z + offset ≤ high. A row can attain the end at which its own response lies."""
         sides = [(sign, end) for sign, end in ((-1, low), (1, high)) if np.isfinite(end)]
         return Constraints(
             np.vstack([sign * q for sign, _ in sides]),
-            np.repeat([sign * end for sign, end in sides], len(q)),
+            np.concatenate([np.full(len(q), sign * (end - offset)) for sign, end in sides]),
             np.concatenate([observed == end for _, end in sides]),
         )
 

@@ -21,12 +21,12 @@ class WithDispersion(Fit):
     """Points are the fit's own coordinates z, followed by log ν."""
 
     def __init__(self, fit: GlmFit) -> None:
-        self._fit, self._rows = fit, len(fit.part.y)
+        self._fit, self._rows = fit, fit.part.n
         self.theta, self.loglik = self._completed(fit.theta, fit.least)
 
     @cached_property
     def objective(self) -> Smooth:
-        return Smooth(self._value, self._derivatives, len(self.theta), self._rows)
+        return Smooth(self._value, self._derivatives, len(self.theta), len(self._fit.part.y))
 
     @property
     def parameters(self) -> Array:

@@ -92,7 +92,7 @@ class PenalisedDeviance:
         information = model.information(rows.expected)
         hat_root = np.sqrt(rows.expected)[..., None] * (model.basis.q @ inverse_root(information))
         leverage = np.vecdot(hat_root, hat_root)
-        slope = np.ones_like(leverage) if model.link is LOG else -np.tanh(z @ model.basis.q.T / 2)
+        slope = np.ones_like(leverage) if model.link is LOG else -np.tanh(model.predictor(z) / 2)
         gradient = -(rows.score + leverage * slope / 2) @ model.basis.q
         loss = np.where(np.isfinite(gradient).all(axis=-1), self._loss(rows, information), np.inf)
         return loss, gradient, rows, hat_root, leverage, slope
@@ -108,7 +108,7 @@ def _adjusted_scores(model: Glm, z: Array) -> Terms:
     """Each score plus hμ″/2μ′, where h is the row's leverage (Kosmidis and Firth, 2009)."""
     q, rows = model.basis.q, model.rows(z)
     leverage = rows.expected * np.vecdot(q @ inverse(model.information(rows.expected)), q)
-    eta = z @ q.T
+    eta = model.predictor(z)
     curvature_ratio = -eta if model.link is PROBIT else -np.expm1(np.minimum(eta, LARGEST_EXPONENT))
     scores = rows.score + leverage * curvature_ratio / 2
     bread = model.information(rows.expected * (1 + leverage / model.weights))

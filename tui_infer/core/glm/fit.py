@@ -68,12 +68,12 @@ class GlmFit(BasisFit):
         within: BasisFit = self
         if not np.isfinite(self.estimate[columns]).all():
             rows = self.held_overlap[columns[0]] if interest.linear else np.ones(len(self.fitted), dtype=bool)
-            within = self._approach(rows, fall)
+            within = self.approach(rows, fall)
         basis = within.part.basis
         to_coefficients = basis.to_coefficients[[basis.kept.index(column) for column in columns]]
         return within, interest.through(to_coefficients, self.model.origin * np.equal(columns, 0))
 
-    def _approach(self, rows: Mask, fall: float) -> BasisFit:
+    def approach(self, rows: Mask, fall: float) -> BasisFit:
         """These rows' likelihood, at the first point on Newton's way to infinity that is within `fall` of the top."""
         key = rows.tobytes(), fall
         if key not in self._approaches:  # the levels of a factor often go to infinity together
@@ -111,22 +111,23 @@ def describe(given: Glm, found: Supremum, criterion: Criterion) -> GlmFit:
     if np.isinf(found.deviance):
         raise UserError("no coefficients give every row a possible mean. Add an intercept, or change the link.", "link")
     model, part, z = without_aliases(given), found.model, found.z
-    rows, df = part.rows(z), len(model.y) - model.matrix.shape[1]
+    rows, df = part.rows(z), model.n - model.matrix.shape[1]
     pearson = float((pearson_residuals(rows) ** 2).sum())
-    rounding = _ROUNDING * np.abs(part.basis.q @ z) + math.ulp(model.origin) / 2
+    rounding = _ROUNDING * part.magnitude(z) + math.ulp(model.origin) / 2
     if model.family.free_dispersion and pearson <= rows.expected @ rounding**2:
         pearson, rows = 0.0, rows._replace(score=0 * rows.score)
     dispersion = (pearson / df if df else np.nan) if model.family.free_dispersion else 1.0
     boundary, ridge = _on_boundary(part, z, rows)
 
     covariance = np.full((len(z), len(z)), np.nan) if boundary else inverse(part.information(rows.expected))
-    robust = sandwich(covariance, rows.score[:, None] * part.basis.q) if df else covariance * np.nan
+    scores = rows.score if part.counts is None else rows.score / np.sqrt(part.counts)
+    robust = sandwich(covariance, scores[:, None] * part.basis.q) if df else covariance * np.nan
     estimate, se, sandwich_se = coefficients(part, z, dispersion * covariance, robust)
     held_overlap = {}
     for column in np.flatnonzero(np.isnan(estimate)).tolist():
         estimate[column], held_overlap[column] = found.split.limit_of(model, column)
     fitted = model.y.copy()
-    fitted[found.overlap] = np.clip(part.link.mean(part.basis.q @ z), *part.family.means)
+    fitted[found.overlap] = np.clip(part.link.mean(part.predictor(z)), *part.family.means)
     return GlmFit(
         part=part,
         criterion=criterion,

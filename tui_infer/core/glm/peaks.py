@@ -54,7 +54,7 @@ def _elemental_fits(model: Glm, base: Array, free: Array, count: int) -> Array:
     if model.family.free_dispersion:  # Firth's penalty rules out the steepest peaks
         ranks = model.matrix[:, np.ptp(model.matrix, axis=0) > 0][:, : count // 4].argsort(axis=0).argsort(axis=0).T
         tilted = [sign * tilt * each for each in ranks for sign in (-1, 1) for tilt in _TILTS]
-        exact = model.link.predictor(np.maximum(model.y, _NEARLY_ZERO * np.abs(model.y).max()))
+        exact = model.link.predictor(np.maximum(model.y, _NEARLY_ZERO * np.abs(model.y).max())) - model.known
         logs, targets = np.vstack([logs, *tilted]), np.vstack([targets, *[exact] * len(tilted)])
     leverages = np.vecdot(q, q)
     weights = np.exp(logs - logs.max(axis=1, keepdims=True)) / np.where(leverages > 0, leverages, 1)

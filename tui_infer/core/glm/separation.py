@@ -144,7 +144,7 @@ class Split:
         """The spanning rows, with a response that is at no link's limit, and then the separated rows."""
         rows = np.concatenate([self.spanning, np.flatnonzero(~self.overlap)])
         y = np.where(self.overlap[rows], 0.5, model.y[rows])
-        return replace(model, matrix=model.matrix[rows], y=y, weights=model.weights[rows])
+        return replace(model.taking(rows), y=y)
 
     def _widened(self, held: Mask) -> Mask:
         overlap = self.overlap.copy()

@@ -36,6 +36,15 @@ def term_test(model: Glm, fit: GlmFit, columns: Sequence[int], without: Collecti
         return math.nan, df
 
 
+@infinities_allowed
+def nested_test(fit: GlmFit, smaller: Glm) -> tuple[float, float]:
+    """The statistic of `term_test` for any model within the fit's, and that model's least deviance (NaN for Firth)."""
+    if fit.reduced:
+        return _penalised_rise(fit, smaller), math.nan
+    deviance = supremum(smaller, fit.supremum).deviance
+    return max(deviance - fit.deviance, 0.0), deviance
+
+
 def _less(model: Glm, columns: list[int]) -> Glm:
     basis = model.basis
     if basis.aliased or not any(set(columns) & set(chain[:-1]) for each in basis.powers for chain in each.chains):
@@ -48,6 +57,6 @@ def _penalised_rise(fit: GlmFit, smaller: Glm) -> float:
     """On keeping to the span of the `smaller` model. The penalty is still that of the whole."""
     q = fit.part.basis.q
     held = null_space(smaller.basis.q.T @ q).T
-    start = fit.part.rough_predictor() @ q
-    found = fit.holding(held, (start - held @ start @ held)[None], search=True)
+    start, shift = fit.part.rough_predictor() @ q, np.full(len(q), smaller.known - fit.part.known) @ q
+    found = fit.holding(held, (start - held @ (start - shift) @ held)[None], search=True)
     return max(2 * float(fit.loglik - found.value[0]), 0.0) if found.converged[0] else math.nan

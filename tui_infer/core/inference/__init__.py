@@ -38,6 +38,7 @@ from tui_infer.core.inference.coverage import Replicates, replicates
 from tui_infer.core.inference.cox_reid import cox_reid, cox_reid_estimate
 from tui_infer.core.inference.hypotheses import Hypothesis
 from tui_infer.core.inference.intervals import score_set, wald_interval
+from tui_infer.core.inference.nulls import statistics_at_zero
 from tui_infer.core.inference.profile import (
     Sets,
     estimate_of,
@@ -53,5 +54,5 @@ from tui_infer.core.inference.scales import SCALES, Scale
 __all__ = [
     "SCALES", "Hypothesis", "Replicates", "Scale", "Sets", "cox_reid", "cox_reid_estimate", "cut_off", "estimate_of",
     "likelihood_limits", "likelihood_set", "profile_deviance", "replicates", "rstar_limits", "score_set", "span",
-    "successive_sets", "uniform", "wald_interval",
+    "statistics_at_zero", "successive_sets", "uniform", "wald_interval",
 ]  # fmt: skip

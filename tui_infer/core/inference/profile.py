@@ -109,18 +109,23 @@ class _HigherPeak(Exception):
         self.fit = fit
 
 
-def _sets(fit: Fit, interests: Sequence[Interest], cut: float) -> Iterator[tuple[int, list[Range]]]:
+def batches(fit: Fit, interests: Sequence[Interest], cut: float) -> Iterator[dict[int, "Profile"]]:
+    """Their profiles by place, in groups that share a fit and are small enough to be worked on together."""
     together = max(1, _CELLS // (2 * max(fit.cost, 1)))
     for first in range(0, len(interests), together):
-        groups: dict[int, dict[int, Profile]] = {}  # by the fit that they are worked out in
+        groups: dict[int, dict[int, Profile]] = {}
         for place in range(first, min(first + together, len(interests))):
             profile = Profile(fit, interests[place].inner or interests[place], cut)
             groups.setdefault(id(profile.fit), {})[place] = profile
-        for group in groups.values():
-            points = _contour_points(list(group.values()))
-            for (place, profile), likely in zip(group.items(), points, strict=True):
-                pieces, outer = profile.pieces(likely), interests[place].outer
-                yield place, image(outer, pieces) if outer else pieces
+        yield from groups.values()
+
+
+def _sets(fit: Fit, interests: Sequence[Interest], cut: float) -> Iterator[tuple[int, list[Range]]]:
+    for group in batches(fit, interests, cut):
+        points = _contour_points(list(group.values()))
+        for (place, profile), likely in zip(group.items(), points, strict=True):
+            pieces, outer = profile.pieces(likely), interests[place].outer
+            yield place, image(outer, pieces) if outer else pieces
 
 
 @infinities_allowed

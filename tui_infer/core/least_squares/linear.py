@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.floats import ROUNDING
-from tui_infer.core.least_squares.weighting import Whitener, unweighted
-from tui_infer.core.model import Fit, Interest, check_size
+from tui_infer.core.least_squares.weighting import Whitener, by_weights, unweighted
+from tui_infer.core.model import Combinations, Fit, Interest, check_size
 from tui_infer.core.numerics import EPSILON, Basis, Smooth, orthogonalise, row_lengths, sandwich
 
 _MILD = 1e5  # the most cancellation that one fit can answer for all its submodels
-_ESTIMABLE = 1e-10  # how closely a new row must obey the relations among aliased columns
-_INVOLVED = 10 * EPSILON  # a column's share in such a relation that is more than rounding error
+_BLOCK = 4096  # rows at a time: fresh memory for all of them would take longer than the arithmetic
+_INVOLVED = 10 * EPSILON  # a column's share in a relation among columns that is more than rounding error
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,20 @@ class LinearFit(Fit):
     residuals: Array
     rss: float
     explained: float  # the sum of squares about the mean, or about zero if there is no intercept
+    counts: Array | None = None  # how many rows each stands for, if not one. `whiten` has taken them in as weights
+
+    @property
+    def n(self) -> int:
+        return len(self.residuals) if self.counts is None else int(self.counts.sum())
 
     @property
     def df(self) -> int:
-        return len(self.residuals) - len(self.estimate)
+        return self.n - len(self.estimate)
+
+    @property
+    def unit_residuals(self) -> Array:
+        """The whitened residual of one of the rows that each stands for."""
+        return self.residuals if self.counts is None else self.residuals / np.sqrt(self.counts)
 
     @property
     def sigma(self) -> float:
@@ -56,8 +66,9 @@ class LinearFit(Fit):
     def sandwich_se(self) -> Array:
         """White's errors (HC0), which let each independent row have a variance of its own."""
         lengths = row_lengths(self.basis.to_coefficients)
-        scores = self.basis.q * self.residuals[:, None]
-        variances = sandwich(self.basis.to_coefficients / lengths[:, None], scores).diagonal()
+        directions, q, residuals = self.basis.to_coefficients / lengths[:, None], self.basis.q, self.unit_residuals
+        blocks = (slice(at, at + _BLOCK) for at in range(0, len(q), _BLOCK))
+        variances = sum(sandwich(directions, q[rows] * residuals[rows, None]).diagonal() for rows in blocks)
         return lengths * np.sqrt(variances) if self.df else self.se
 
     @property
@@ -78,13 +89,11 @@ class LinearFit(Fit):
         """The fitted means at new rows of the model matrix, and their standard errors."""
         return self.mean_at(rows), self.sigma * row_lengths(self.basis.positions(rows))
 
-    def is_estimable(self, row: Array) -> bool:
-        """Whether the mean at a new row is the same whichever of the aliased columns are left out."""
-        basis = self.basis
-        positions = basis.positions(row[None])[0]
-        left_out = self.whiten(self.matrix[:, basis.aliased])
-        slack = _ESTIMABLE * np.linalg.norm(positions) * np.linalg.norm(left_out, axis=0)
-        return bool((np.abs(positions @ (basis.q.T @ left_out) - row[list(basis.aliased)]) <= slack).all())
+    def combine(self, wanted: Combinations) -> tuple[Array, Array]:
+        """Their estimates and standard errors, which are NaN where the data do not determine them."""
+        known = np.where(wanted.estimable(self.basis, self.whiten(self.matrix[:, self.basis.aliased])), 1, np.nan)
+        means = wanted.weights @ (self.mean_at(wanted.rows) + wanted.offsets)
+        return known * means, known * self.sigma * row_lengths(wanted.positions(self.basis))
 
     def extra_squares(self, tested: Sequence[int], ignored: Sequence[int] = ()) -> tuple[float, int]:
         """The fall in RSS, and its degrees of freedom, when `tested` columns join all the others but `ignored`."""
@@ -151,12 +160,16 @@ class LinearFit(Fit):
         return float(parts @ parts), len(parts)
 
 
-def fit_linear(matrix: Array, response: Array, whiten: Whitener = unweighted) -> LinearFit:
+def fit_linear(matrix: Array, response: Array, whiten: Whitener = unweighted, counts: Array | None = None) -> LinearFit:
     """Project `response`, (n,), on the columns of `matrix`, (n, p), by QR with one step of iterative refinement.
 
     An intercept, if there is one, is a first column of ones.
     For weights or a known covariance, take `whiten` from `weighting`. Residuals that are only rounding are made zero.
+    `counts` says how often each row occurs, and is positive.
     """
+    if counts is not None:
+        repeat = by_weights(counts)
+        return replace(fit_linear(matrix, response, lambda rows: repeat(whiten(rows))), counts=counts)
     check_size(whiten(response))
     basis = _whitened_basis(matrix, whiten)
     has_intercept = matrix.shape[1] > 0 and bool((matrix[:, 0] == 1).all())

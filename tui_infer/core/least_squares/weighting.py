@@ -1,5 +1,6 @@
 """Whitening: the linear maps of the rows that leave their errors uncorrelated and of equal variance."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -41,6 +42,11 @@ def by_covariance(covariance: Array) -> Whitener:
     root = _cholesky(correlation)
     inverse = np.linalg.inv(root) / spreads
     return lambda rows: inverse @ rows
+
+
+def normal_loglik(rss: float, n: int) -> float:
+    """The greatest log likelihood of n whitened rows with normal errors. It is infinite for an exact fit."""
+    return -n / 2 * (math.log(2 * math.pi / n) + math.log(rss) + 1) if rss else math.inf
 
 
 def _cholesky(correlation: Array) -> Array:

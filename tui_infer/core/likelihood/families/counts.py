@@ -6,8 +6,8 @@ import numpy as np
 
 from tui_infer.core import distributions
 from tui_infer.core.arrays import Array, tally
+from tui_infer.core.distributions import digamma_rise, log_less_linear, trigamma_rise
 from tui_infer.core.likelihood.families.base import Family, given, mean
-from tui_infer.core.likelihood.families.special import digamma_rise, log_less_linear, trigamma_rise
 from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Term, Theta
 
 _SPACING = 0.125  # of the trapezoid rule in logs, whose error falls exponentially with it

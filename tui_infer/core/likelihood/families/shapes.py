@@ -7,9 +7,7 @@ from scipy.special import digamma
 
 from tui_infer.core import distributions
 from tui_infer.core.arrays import Array
-from tui_infer.core.floats import TINY
-from tui_infer.core.likelihood.families.base import Family, given, mean, pair, size, spread
-from tui_infer.core.likelihood.families.special import (
+from tui_infer.core.distributions import (
     digamma_less_log,
     digamma_rise,
     log_less_linear,
@@ -17,6 +15,8 @@ from tui_infer.core.likelihood.families.special import (
     trigamma_less_reciprocal,
     trigamma_rise,
 )
+from tui_infer.core.floats import TINY
+from tui_infer.core.likelihood.families.base import Family, given, mean, pair, size, spread
 from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matrix, Term, Theta
 
 _DEGREES = np.array([0.5, 2, 8, 50, 1000])  # to try, since these likelihoods can be nearly level

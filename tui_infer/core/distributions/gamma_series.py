@@ -4,14 +4,14 @@ import numpy as np
 from scipy.special import digamma, zeta
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.likelihood.model import Term
+from tui_infer.core.distributions.special import Values
 
 _LARGE = 30  # from here the asymptotic series are exact to rounding error, and the direct forms cancel
 _BERNOULLI = {2: 1 / 6, 4: -1 / 30, 6: 1 / 42, 8: -1 / 30, 10: 5 / 66}  # the numbers in those series
 _SMALL = 2e-3  # within this, the same holds of the series for log(1 + z) − z
 
 
-def trigamma(x: Term) -> Array:
+def trigamma(x: Values) -> Array:
     return np.asarray(zeta(2, x))
 
 
@@ -30,12 +30,12 @@ def trigamma_less_reciprocal(x: Array) -> Array:
     return _trigamma_rest(x) + 1 / (2 * x * x)
 
 
-def digamma_rise(x: Array, h: Term) -> Array:
+def digamma_rise(x: Array, h: Values) -> Array:
     """The rise in `digamma_less_log` from x to x + h."""
     return h / (2 * x * (x + h)) + (_digamma_rest(x + h) - _digamma_rest(x))
 
 
-def trigamma_rise(x: Array, h: Term) -> Array:
+def trigamma_rise(x: Array, h: Values) -> Array:
     """The derivative of `digamma_rise` in x."""
     return -h * (2 * x + h) / (2 * (x * (x + h)) ** 2) + (_trigamma_rest(x + h) - _trigamma_rest(x))
 

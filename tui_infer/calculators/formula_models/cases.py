@@ -1,0 +1,136 @@
+"""The field `predict`: new cases as users type them, as rows of the model matrix."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tui_infer.calculators.formula_models.coefficients import in_terms
+from tui_infer.calculators.wording import joined
+from tui_infer.core.arrays import Array
+from tui_infer.core.model import Combinations
+from tui_infer.errors import UserError, printable, quoted
+from tui_infer.inputs.fields import Field, Reading
+from tui_infer.inputs.formulas import Design
+from tui_infer.inputs.numerals import is_number, read_number
+from tui_infer.inputs.tables import DataTable, Factor
+from tui_infer.inputs.tables.table import find_name
+from tui_infer.inputs.typed import read_assignments
+from tui_infer.report.model import Notice
+from tui_infer.report.numbers import interval, plural
+
+Typed = Sequence[Mapping[str, str]]
+
+_MOST_CASES = 1000  # in glm each is two profile limits
+_QUOTES = r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'"""
+_LINE = re.compile(rf"(?:{_QUOTES}|[^;\n])+")
+_LIST_COMMA = re.compile(rf"({_QUOTES})|, +(?=[^=,]+(?:,|$))")  # what follows it is no new name
+_ROUNDING = 1e-12  # of a predictor's range: a value copied from the file is not outside it
+
+
+@dataclass(frozen=True)
+class CasesField(Field):
+    """`x=1, g=a; x=2, g=b`, where a name that comes again starts a new case. In Python, columns or a list of rows."""
+
+    metavar: ClassVar[str] = "NAME=VALUE,..."
+
+    def convert(self, given: object, reading: Reading) -> Typed:
+        if hasattr(given, "items"):
+            columns = {str(name): _texts(values) for name, values in given.items()}
+            return _side_by_side(columns)
+        if isinstance(given, list | tuple) and given and all(isinstance(each, Mapping) for each in given):
+            return [case for each in given for case in self.convert(each, reading)]
+        cases: list[dict[str, str]] = [{}]
+        for line in _LINE.findall(str(given)):
+            values = read_assignments(_LIST_COMMA.sub(lambda match: match[1] or " ", line))
+            if not cases[-1].keys().isdisjoint(values):
+                cases.append({})
+            cases[-1] |= values
+        return cases
+
+
+PREDICT = CasesField("predict", "where to predict, as x=3, group=b; x=5, group=a", optional=True)
+
+
+@dataclass(frozen=True)
+class Cases:
+    names: Sequence[str]  # as "x = 3, group = b"
+    wanted: Combinations
+    exposures: Array | None  # if they were given
+    warnings: list[Notice]
+
+
+def read_cases(typed: Typed, design: Design, data: DataTable, exposure: Sequence[str] = ()) -> Cases:
+    """A case may also give a value to the column of the `exposure`, if there is one."""
+    try:
+        extra = [name for name in exposure if not any(data.resolve(name) == data.resolve(p) for p in design.predictors)]
+        cases = [each for case in typed for each in _spread(case, design, extra)]
+        _check_count(len(cases))
+        names = [", ".join(f"{name} = {value}" for name, value in case.items()) for case in cases]
+        exposures = _exposures(cases, extra[0]) if extra else None
+        cases = [{name: value for name, value in case.items() if name not in extra} for case in cases]
+        rows = np.array([design.row(case) for case in cases])
+        offsets = np.array([design.row_offset(case) for case in cases])
+        return Cases(names, Combinations.each(rows, offsets), exposures, _extrapolation(cases, design, data))
+    except UserError as error:
+        raise UserError(error.message, PREDICT.name) from None
+
+
+def _texts(values: object) -> list[str]:
+    several = isinstance(values, Iterable) and not isinstance(values, str) and np.ndim(values) > 0  # type: ignore[arg-type]
+    return [str(each) for each in values] if several else [str(values)]  # type: ignore[attr-defined]
+
+
+def _check_count(count: int) -> None:
+    if not 0 < count <= _MOST_CASES:
+        raise UserError(f"there are {count:,} cases. Give from 1 to {_MOST_CASES:,}.")
+
+
+def _side_by_side(columns: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
+    """A single value holds for every case."""
+    count = max(map(len, columns.values()), default=1)
+    _check_count(count)
+    for name, values in columns.items():
+        if len(values) not in (1, count):
+            raise UserError(
+                f"{quoted(name)} has {plural(len(values), 'value')}, and another has {count:,}. Give 1 or {count:,}."
+            )
+    return [{name: values[k % len(values)] for name, values in columns.items()} for k in range(count)]
+
+
+def _spread(case: Mapping[str, str], design: Design, extra: Sequence[str]) -> list[dict[str, str]]:
+    """A value that is a list of numbers or of levels, as in x=10 15 20, makes a case of each."""
+    columns = {}
+    for typed, text in case.items():
+        name, words = find_name(typed, [*design.predictors, *extra], "predictor"), text.split()
+        if name in columns:
+            raise UserError(f"{quoted(name)} is given twice. Give it once in each case.")
+        values = design.predictors.get(name)
+        is_value = values.levels.__contains__ if isinstance(values, Factor) else is_number
+        columns[name] = words if words and not is_value(text) and all(map(is_value, words)) else [text]
+    return _side_by_side(columns)
+
+
+def _exposures(cases: Typed, name: str) -> Array | None:
+    if not any(name in case for case in cases):
+        return None
+    values = np.array([read_number(case.get(name, "0")) for case in cases])
+    if not ((values > 0) & np.isfinite(values)).all():
+        raise UserError(f"give {quoted(name)} a positive value in every case, or in none for a unit of it.")
+    return values
+
+
+def _extrapolation(cases: Typed, design: Design, data: DataTable) -> list[Notice]:
+    phrases = []
+    for name, values in in_terms(design).items():
+        if isinstance(values, Factor):
+            continue
+        low, high, texts = values.min(), values.max(), dict.fromkeys(case[name] for case in cases)
+        slack = _ROUNDING * (high - low)
+        if far := [text for text in texts if not low - slack <= data.read_value(name, text) <= high + slack]:
+            ends = "" if design.is_date(name) else f" ({interval(low, high)})"
+            phrases.append(f"{name} = {joined([printable(text) for text in far])} is outside the data's range{ends}")
+    message = f"This is extrapolation: {'; '.join(phrases)}. The intervals assume that the model still holds there."
+    return [Notice(code="extrapolation", message=message)] if phrases else []
