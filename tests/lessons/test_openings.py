@@ -47,6 +47,8 @@ ASKED = {
     "quasi-likelihood/weights": ({"power": 0}, "p = 0"),
     "gee/coverage": ({"clusters": 6}, "6 clusters"),
     "robust-estimation/drag": ({"value": 29}, "to 29"),
+    "linear-hypotheses/dilute": ({"r": 10, "noncentrality": 8}, "r = 10"),
+    "linear-hypotheses/ellipse": ({"first": 0.6, "second": 0.6}, "Both differences are 0.6"),
     "robust-estimation/contamination": ({"share": 1}, "About 1%"),
     "composite-likelihood/pairs-and-full": ({"m": 100}, "to 100"),
     "binomial-index/share-infinite": ({"n": 500}, "Over 400"),

@@ -40,7 +40,7 @@ _BINS = 20
         stops=(0.001, 0.01, 0.05, 0.1, 0.2),
     ),
     example={"p": "0.012 0.31 0.0004 0.048 0.64 0.009 0.021 0.17"},
-    lesson="tests-and-bayes-factors",
+    lesson="multiple-testing",
     notes="""
     An adjusted p-value is the least error rate at which its test is rejected. Give the p-values of every test that you
     made, and not only the small ones. A missing value keeps its row, and is not counted as a test.
