@@ -51,6 +51,9 @@ ASKED = {
     "linear-hypotheses/ellipse": ({"first": 0.6, "second": 0.6}, "Both differences are 0.6"),
     "robust-estimation/contamination": ({"share": 1}, "About 1%"),
     "composite-likelihood/pairs-and-full": ({"m": 100}, "to 100"),
+    "convergence/paths": ({"law": "heavy"}, "The heavy law"),
+    "convergence/laws": ({"law": "heavy", "n": 256}, "as n grows"),
+    "limit-theorems/flat-point": ({"p": 0.48, "n": 100}, "p = 0.48"),
     "binomial-index/share-infinite": ({"n": 500}, "Over 400"),
     "binomial-index/posterior": ({"cap": 100_000}, "100,000"),
 }
