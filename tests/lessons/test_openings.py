@@ -54,6 +54,8 @@ ASKED = {
     "convergence/paths": ({"law": "heavy"}, "The heavy law"),
     "convergence/laws": ({"law": "heavy", "n": 256}, "as n grows"),
     "limit-theorems/flat-point": ({"p": 0.48, "n": 100}, "p = 0.48"),
+    "empirical-distribution/band": ({"n": 100}, "n = 100"),
+    "empirical-distribution/jackknife-median": ({"estimator": "median", "n": 80}, "As n grows"),
     "binomial-index/share-infinite": ({"n": 500}, "Over 400"),
     "binomial-index/posterior": ({"cap": 100_000}, "100,000"),
 }
