@@ -11,7 +11,6 @@ from functools import cache
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions.calls import DEEPEST, TOO_DEEP, Argument, called, checked
-from tui_infer.expressions.conditions import COMPARISONS
 from tui_infer.expressions.families import R_FUNCTIONS
 from tui_infer.expressions.forks import Forks
 from tui_infer.expressions.functions import CONSTANTS, INVERSES
@@ -27,11 +26,8 @@ _E, _ONE, _MINUS_ONE = number(math.e), number(1), apply("neg", number(1))
 _Joins = Callable[[Node], bool]  # whether the next word holds together with this factor
 
 
-def read(
-    text: str, symbols: Collection[str] | None, forks: Forks, sample: tuple[str, ...] = (), conditions: bool = False
-) -> Node:
-    found = words(text, None if symbols is None else tuple(symbols), sample, conditions)
-    root = (_ConditionParser if conditions else _Parser)(found, forks, sample).whole()
+def read(text: str, symbols: Collection[str] | None, forks: Forks, sample: tuple[str, ...] = ()) -> Node:
+    root = Parser(words(text, None if symbols is None else tuple(symbols), sample), forks, sample).whole()
     return completed(root, sample, symbols or ()) if sample else root
 
 
@@ -45,7 +41,7 @@ def _template(text: str, symbols: tuple[str, ...]) -> Node:
     return read(text, symbols, Forks())
 
 
-class _Parser:
+class Parser:
     def __init__(self, words: tuple[Word, ...], forks: Forks, sample: tuple[str, ...]) -> None:
         self._sample = sample
         self._words = [Word("end", ""), Word("end", ""), *reversed(words)]
@@ -296,52 +292,3 @@ class _Parser:
             return UserError(f"{quoted(word.text)} closes a bracket that was never opened.")
         place = "at the start" if self._last.kind == "start" else f"after {quoted(self._last.text)}"
         return UserError(f"{quoted(word.text)} cannot come {place}.")
-
-
-class _ConditionParser(_Parser):
-    """From loosest to tightest: or, and, not, comparisons, arithmetic. After an operand, | is R's or."""
-
-    def _expression(self) -> Node:
-        parts = [self._conjunction()]
-        while self._take("∨") or (self._bracket != "|" and self._take("|")):
-            parts.append(self._conjunction())
-        return checked("or", *parts)
-
-    def _conjunction(self) -> Node:
-        parts = [self._negation()]
-        while self._take("∧"):
-            parts.append(self._negation())
-        return checked("and", *parts)
-
-    def _negation(self) -> Node:
-        negated = False
-        while self._take("¬", "!"):
-            negated = not negated
-        return checked("not", self._comparison()) if negated else self._comparison()
-
-    def _comparison(self) -> Node:
-        """a < b < c is a < b and b < c."""
-        left, links = self._sum(), []
-        if self._after_next.kind == "∈" and self._take("¬"):
-            return checked("not", self._membership(left))
-        if self._next.kind == "∈":
-            return self._membership(left)
-        while self._take(*COMPARISONS):
-            links.append(checked(self._last.kind, left, right := self._sum()))
-            left = right
-        return checked("and", *links) if links else left
-
-    def _membership(self, value: Node) -> Node:
-        self._take("∈")
-        if self._next.kind not in OPENING:
-            raise UserError("'in' needs a list in brackets, as in g in ('a', 'b').")
-        self._descend()
-        members = self._bracketed(commas=True)
-        self._depth -= 1
-        return checked("or", *(checked("==", value, each) for _, each in members))
-
-    def _operand_follows(self) -> bool:
-        return self._next.kind != "|" and super()._operand_follows()
-
-    def _atom(self) -> Node:
-        return checked("missing", self._bracketed()[0][1]) if self._take("∅") else super()._atom()

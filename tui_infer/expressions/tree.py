@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array
 from tui_infer.expressions.calculus import differentiate
+from tui_infer.expressions.condition_parser import read_with_conditions
 from tui_infer.expressions.display import display
 from tui_infer.expressions.evaluation import compile_together
 from tui_infer.expressions.forks import Forks
@@ -43,19 +44,19 @@ class Expression(Node):
 
 
 def parse(
-    text: str,
-    symbols: Collection[str] | None = None,
-    forks: Forks | None = None,
-    sample: Iterable[str] = (),
-    conditions: bool = False,
+    text: str, symbols: Collection[str] | None = None, forks: Forks | None = None, sample: Iterable[str] = ()
 ) -> Expression:
     """Read typed mathematics, or raise a UserError that says why not.
 
     With `symbols`, only they are allowed, and a run of letters may be a product of them. Without, any name is a symbol.
     `sample` has the letters of the observations, as "y" or "xy", and then `symbols` lists only the other names.
-    `conditions` allows comparisons, and the signs ∧, ∨, ¬, ∈ and ∅ for and, or, not, in and missing.
     """
-    return _expression(read(text, symbols, forks or Forks(), tuple(sample), conditions))
+    return _expression(read(text, symbols, forks or Forks(), tuple(sample)))
+
+
+def parse_with_conditions(text: str, symbols: Collection[str]) -> Expression:
+    """As `parse`, but any part may be a comparison, which is 1 if it holds and 0 if not."""
+    return _expression(read_with_conditions(text, symbols))
 
 
 def symbol(name: str) -> Expression:

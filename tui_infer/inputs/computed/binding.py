@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from tui_infer.errors import UserError, quoted, unknown
-from tui_infer.expressions import COMPARISONS, CONDITIONS, CONNECTIVES, Expression, Token, parse
-from tui_infer.expressions.tree import symbol
+from tui_infer.expressions import COMPARISONS, CONDITIONS, CONNECTIVES, Expression, Token
+from tui_infer.expressions.tree import parse_with_conditions, symbol
 from tui_infer.inputs.computed.naming import Named, name_tokens
 from tui_infer.inputs.computed.values import Computed, labels_of
 from tui_infer.inputs.numerals import MISSING, is_number
@@ -26,7 +26,7 @@ def read_computed(tokens: Sequence[Token], data: DataTable, condition: bool = Fa
             data.resolve(named.labels[name])
         cure = "Put a column's name in backticks, not in quotes." if named.labels else ""
         raise UserError(f"this uses no column. {cure or 'Choose from: ' + ', '.join(data.names[:30]) + '.'}")
-    tree, binder = parse(named.source, [*named.columns, *named.labels], conditions=True), _Binder(named, data)
+    tree, binder = parse_with_conditions(named.source, [*named.columns, *named.labels]), _Binder(named, data)
     return Computed(binder.truth(tree) if condition else binder.bind(tree), named.typed, binder.codes)
 
 
