@@ -30,6 +30,7 @@ def chernoff() -> Formula:
         answer="exp(a - mu) (mu/a)^a",
         symbols={"mu": (0.5, 3), "a": (3.5, 8)},
         called=["bound"],
+        bound="upper",
         known={"t": "log(a/mu)"},
         traps=[
             Trap("mu/a", "That is Markov's inequality for Y itself. Apply it to exp(tY)."),
@@ -104,12 +105,13 @@ def neighbours_proof() -> Proof:
 def paths(law: str, n: int, seed: int) -> Report:
     sizes = np.arange(1, n + 1)
     means = LAWS[law](default_rng(seed).random((n, 200))).cumsum(axis=0) / sizes[:, None]
+    reach = 5 if law == "Cauchy" else 1
     early, late = np.mean(np.abs(means[[9, -1]]) <= 0.25, axis=1)
     marks: list[Mark] = [Curve(sizes[9:], path) for path in means[9:, :3].T]
     caption = f"Three of the paths, which end at {', '.join(number(each, 2) for each in means[-1, :3])}."
     return Report(
         f"Of 200 paths, {early:.0%} are within ¼ of 0 at n = 10, and {late:.0%} at n = {n}.",
-        plots=lambda: [Plot(marks, x="n", y="running mean", caption=caption, y_range=(-1.5, 1.5))],
+        plots=lambda: [Plot(marks, x="n", y="running mean", caption=caption, y_range=(-reach, reach))],
     )
 
 

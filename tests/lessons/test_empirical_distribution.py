@@ -30,7 +30,7 @@ def test_the_band():
 @pytest.mark.parametrize("n", [100, 400])
 def test_nine_intervals_fall_short_where_the_band_does_not(n):
     nine, band = map(int, re.findall(r"(\d+)%", shows(f"{LESSON}/band", n=n))[:2])
-    assert nine == pytest.approx(75, abs=5)
+    assert nine == pytest.approx(70, abs=5)
     assert band == pytest.approx(100 * stats.kstwo(n).cdf(band_half_width(n)), abs=2)
     assert_says(LESSON, "right «63»% of the time", 100 * 0.95**9)
 

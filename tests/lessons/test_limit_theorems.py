@@ -31,7 +31,7 @@ def test_the_normal_is_poor_near_the_flat_point():
         return [float(each) for each in re.search(r"puts (\S+)%.*normal (\S+), law for p = ½ (\S+)\.", text).groups()]
 
     above, normal, flat = shown()
-    assert_says(LESSON, "The normal puts «42»% on", above)
+    assert_says(LESSON, "So «42»% of it", above)
     assert flat < normal / 2
     assert shown(n=10_000)[0] == pytest.approx(2.5, abs=0.3)
     assert shown(p=0.2)[1] < 0.1
