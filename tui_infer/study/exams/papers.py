@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from math import ceil, isfinite
@@ -73,9 +73,23 @@ def _read(event: Event, progress: Progress) -> ExamPaper | None:
         return None
 
 
-def new_paper(progress: Progress, offered: Sequence[str], alone: bool = False) -> ExamPaper:
-    """The problems that were set longest ago, or never, with new numbers."""
+def new_paper(progress: Progress, offered: Mapping[str, Sequence[str]], alone: bool = False) -> ExamPaper:
+    """The problems that were set longest ago, or never, with new numbers. Each is `offered` with its lessons.
+
+    Among equals, those come first that share the fewest lessons with the paper so far.
+    """
     last_set = {id: paper.touched for paper in reversed([*papers(progress)]) for id in paper.problems}
-    chosen = sorted(random.sample(offered, len(offered)), key=lambda id: last_set.get(id, 0))[:PROBLEMS]
+    left, chosen, covered = random.sample(list(offered), len(offered)), [], set[str]()
+    for _ in range(min(PROBLEMS, len(left))):
+        left.sort(key=lambda id: (last_set.get(id, 0), len(covered.intersection(offered[id]))))
+        chosen.append(left.pop(0))
+        covered.update(offered[chosen[-1]])
     seeds = random.sample(range(FIRST_FRESH_SEED, 10 * FIRST_FRESH_SEED), len(progress.papers) + 1)
     return ExamPaper(next(seed for seed in seeds if seed not in progress.papers), chosen, alone)
+
+
+def on_route(offered: Mapping[str, Sequence[str]], route: Collection[str]) -> dict[str, Sequence[str]]:
+    """The problems whose lessons are all on the route, or if those would not fill a paper, the nearest too."""
+    strays = {id: sum(lesson not in route for lesson in lessons) for id, lessons in offered.items()}
+    most = max(sorted(strays.values())[:PROBLEMS], default=0)
+    return {id: lessons for id, lessons in offered.items() if strays[id] <= most}

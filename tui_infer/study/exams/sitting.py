@@ -12,7 +12,7 @@ from tui_infer.course.exams.problem import Item, Part, Problem
 from tui_infer.course.loader import Course
 from tui_infer.errors import UserError, quoted
 from tui_infer.study.events import Kind
-from tui_infer.study.exams.papers import PREFIX, ExamPaper, new_paper, papers
+from tui_infer.study.exams.papers import PREFIX, ExamPaper, new_paper, on_route, papers
 from tui_infer.study.exams.retries import RETRIES
 from tui_infer.study.practice import wording
 from tui_infer.study.progress import Progress
@@ -52,10 +52,13 @@ def sit(
         wanted = paper.alone and paper.problems == [problem] if problem else not paper.alone
         if paper.seed == seed or (seed is None and wanted and not paper.handed_in):
             return Sitting(progress, course, paper)
-    offered = [bank.file(problem).id] if problem else list(bank.posed(0, complain=lambda fault: None))
+    if problem:
+        return Sitting(progress, course, new_paper(progress, {bank.file(problem).id: ()}, alone=True))
+    offered = {id: each.lessons for id, each in bank.posed(0, complain=lambda fault: None).items()}
     if not offered:
         raise UserError("there are no exam problems.")
-    return Sitting(progress, course, new_paper(progress, offered, alone=bool(problem)))
+    route = {lesson.id for lesson in progress.route.lessons(course)}
+    return Sitting(progress, course, new_paper(progress, on_route(offered, route)))
 
 
 class Sitting:

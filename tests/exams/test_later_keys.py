@@ -1,0 +1,134 @@
+"""The keys of the problems on Parts 8 and 9, against SciPy's distributions, quadrature, enumeration or simulation."""
+
+import numpy as np
+import pytest
+from numpy import exp, inf, log, pi, sqrt
+from pytest import approx
+from scipy import integrate, optimize, stats
+
+from support.exams import Key
+from tui_infer.course.answers import TrueStep
+from tui_infer.course.carrying import value_at
+
+seeds = pytest.mark.parametrize("seed", range(3))
+
+
+def quad(f, low=0, high=inf):
+    return integrate.quad(f, low, high)[0]
+
+
+def argmin(f, low, high):
+    return optimize.minimize_scalar(f, bounds=(low, high), method="bounded", options={"xatol": 1e-10}).x
+
+
+def blanks(key, letter, **values):
+    """The formulas in a proof's true steps."""
+    steps = [step for step in key.questions[letter].steps if isinstance(step, TrueStep) and step.formula]
+    return [value_at(step.formula.answer, **values) for step in steps]
+
+
+def test_drifting_ions():
+    key, at = Key("drifting-ions"), {"theta": 1.5, "n": 3}
+    s = np.linspace(1e-3, 40, 40_000)
+    weights = stats.invgauss(1 / 4.5, scale=9).pdf(s) * (s[1] - s[0])  # the passage time to a distance of 3
+    assert stats.invgauss(1 / 1.5).pdf(2) == approx(exp(-1) / sqrt(16 * pi))  # the stem's density
+    assert key("b", t=0.4, **at) == approx(weights @ exp(-0.4 * s))
+    assert key("mean", **at) == approx(weights @ (3 / s))
+    best = 3 / s + key("estimator", n=3, S=3) - 1
+    assert (weights @ best, weights @ (best - 1.5) ** 2) == approx((1.5, key("variance", **at)))
+    assert key("bound", **at) == approx(1 / (weights @ (3 - 1.5 * s) ** 2))
+    assert key.chosen("a") == ["Ȳ", "1/S"]
+
+
+def test_smallest_crater():
+    key, at, one = Key("smallest-crater"), {"theta": 1.2, "n": 3}, stats.pareto(2, scale=1.2)
+
+    def density(m):
+        return 3 * one.pdf(m) * one.sf(m) ** 2
+
+    m = np.linspace(1.2, 2, 2001)
+    assert key("density", m=1.5, **at) == approx(density(1.5))
+    first, second = (quad(lambda m, k=k: m**k * density(m), 1.2) for k in (1, 2))
+    factor = key("estimator", M=1, n=3)
+    assert (first, factor * first) == approx((key("mean", **at), 1.2))
+    assert key("variance", **at) == approx(factor**2 * second - 1.2**2)
+    below = key("below", M=1, c=2, n=3) * m**2
+    assert integrate.simpson(below * density(m), x=m) + key("above") * one.sf(2) ** 3 == approx(one.sf(2))
+
+
+def test_aphids():
+    key, at = Key("aphids"), {"a": 2.5, "b": 1.5, "n": 4, "S": 7}
+    theta = np.geomspace(1e-6, 1e7, 4000)  # equal steps in log θ
+
+    def prior(a, b):
+        weights = stats.betaprime(a, b).pdf(theta) * theta
+        return weights / weights.sum()
+
+    posterior = prior(2.5, 1.5) * stats.nbinom.pmf(7, 4, 1 / (1 + theta))
+    assert posterior / posterior.sum() == approx(prior(key("first", **at), key("second", **at)))
+    assert key("b", **at) == approx(argmin(lambda d: posterior @ ((d - theta) ** 2 / (theta + theta**2)), 0, 9))
+
+    def risk(c):
+        mean, variance = stats.nbinom.stats(4, 1 / (1 + theta))
+        return (c**2 * variance + (c * mean - theta) ** 2) / (theta + theta**2)
+
+    assert key("c", n=4, c=0.3, theta=theta[2000]) == approx(risk(0.3)[2000])
+    least = argmin(lambda c: prior(1, 1.5) @ risk(c), 0, 1)
+    assert key("d", n=4, b=1.5) == approx(prior(1, 1.5) @ risk(least), rel=1e-5)
+    assert blanks(key, "e", n=4) == approx([risk(0.2).max(), key("d", n=4, b=0)])
+    assert risk(0.25) == approx(0.25)
+
+
+def test_homing_pigeons():
+    key, y, rng = Key("homing-pigeons"), np.linspace(-pi, pi, 16, endpoint=False), np.random.default_rng(0)
+    law = (1 + 0.6 * np.cos(y)) / 16  # these 16 points have the cardioid's low moments exactly
+    assert [key(name, rho=0.3) for name in ("mean", "variance of cos", "variance of sin")] == approx(
+        [law @ np.cos(y), law @ (np.cos(y) - 0.3) ** 2, law @ np.sin(y) ** 2]
+    )
+    point, lost = (rng.multinomial(10**4, each, 20_000) @ exp(1j * y) / 10**4 for each in (law, [1 / 16] * 16))
+    assert (key("length", rho=0.3), key("angle", rho=0.3)) == approx(
+        (1e4 * np.var(abs(point) ** 2), 1e4 * np.var(np.angle(point))), rel=0.03
+    )
+    assert blanks(key, "c", rho=0.3, v=key("angle", rho=0.3)) == approx(
+        [abs(point).mean(), 1e4 * np.var(abs(point) * np.angle(point))], rel=0.03
+    )
+    assert key("d", x=1.3) == approx(np.mean(1e4 * abs(lost) ** 2 > 1.3), abs=0.01)
+    n, r = key.numbers("e")[:2]
+    assert (key("p"), key("half-width")) == approx((stats.chi2.sf(2 * n * r**2, 2), 1.959964 / (r * sqrt(2 * n))))
+
+
+@seeds
+def test_more_tremors(seed):
+    key = Key("more-tremors", seed)
+
+    def density(t):
+        return exp(2 * t) / quad(lambda t: exp(2 * t), 0, 1)
+
+    assert key("a", theta=2, n=3, S=1.9) == approx(log(density(np.array([0.3, 0.7, 0.9]))).sum())
+    c = key("c", alpha=0.1)
+    assert stats.irwinhall(2).sf(c) == approx(0.1)
+    power = quad(lambda t: density(t) * quad(density, c - t, 1), c - 1, 1)
+    assert key("d", theta=2, alpha=0.1) == approx(power)
+    n, *times = key.numbers("f")
+    assert key("f") == approx(stats.irwinhall(int(n)).sf(sum(times)))
+
+
+def test_barley_trials():
+    key, at = Key("barley-trials"), {"a": 4, "b": 5}
+    z = np.column_stack([np.kron(np.eye(4), np.ones((5, 1))), np.kron(np.ones((4, 1)), np.eye(5))])
+    residual = np.eye(20) - z @ np.linalg.pinv(z)
+    r, bump = np.linalg.matrix_rank(residual, tol=1e-9), 3 * np.eye(20)[7]
+    assert (key("dimension", **at), key("noncentrality", d=3, **at)) == approx((r, np.sum((residual @ bump) ** 2)))
+    noise = np.random.default_rng(0).standard_normal((40_000, 20))
+
+    def saving(theta, c):
+        e = (theta + noise) @ residual
+        squares = np.sum(e**2, axis=1, keepdims=True)
+        return np.sum(noise**2 - (noise - c * e / squares) ** 2, axis=1).mean(), np.mean(1 / squares)
+
+    saved, reciprocal = saving(bump, 6)
+    assert key("c", c=6, r=r) == approx(saved / reciprocal, rel=0.01)
+    assert key("constant", r=r) == approx(argmin(lambda c: -key("c", c=c, r=r), 0, 30))
+    assert key("risk", **at) == approx(20 - saving(0, r - 2)[0], rel=0.01)
+    a, b, total, y, row, column, mean = key.numbers("e")
+    assert key("e") == approx(((a - 1) * (b - 1) - 2) * (y - row - column + mean) / total)
