@@ -77,3 +77,11 @@ def test_a_level_called_lower_keeps_its_name():
 def test_what_is_no_factor_of_the_formula_is_refused(factor, said):
     with pytest.raises(UserError, match=f"compare: .*{said}"):
         calculate("regression", data=random_study(0), formula="normal ~ g + x", compare=factor)
+
+
+def test_many_pairs_under_separation_are_those_of_their_own_counts():
+    counts = np.array([5, 9, 0, 14, 3, 7, 11, 6])
+    result = calculate("glm", data={"g": list("abcdefgh"), "y": counts}, formula="y ~ g", family="poisson", compare="g")
+    earlier, later = np.triu_indices(8, 1)
+    with np.errstate(divide="ignore"):
+        assert column(result, "pairs", "ratio") == pytest.approx(counts[later] / counts[earlier])

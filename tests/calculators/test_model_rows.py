@@ -92,3 +92,9 @@ def test_an_exposure_is_the_offset_of_its_log(fields):
     fields = {"data": random_study(3), "predict": "g=b, x=0, t=2.5", **fields}
     offset = calculate("glm", **fields | {"formula": fields["formula"] + " + offset(log(t))"})
     assert_same(calculate("glm", exposure="t", **fields), offset)
+
+
+def test_gee_takes_an_offset_too():
+    fields = {"data": random_study(3, 60), "family": "poisson", "cluster": "m", "correlation": "exchangeable"}
+    offset = calculate("gee", formula="count ~ x + offset(log(t))", **fields)
+    assert_same(calculate("gee", formula="count ~ x", exposure="t", **fields), offset)

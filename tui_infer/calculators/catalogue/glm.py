@@ -5,6 +5,7 @@ negative binomial regression, odds ratio, rate ratio, AIC.
 """
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,7 @@ from tui_infer.calculators.formula_models.cases import PREDICT, Typed, read_case
 from tui_infer.calculators.formula_models.coefficients import FORMULA
 from tui_infer.calculators.formula_models.generalised import FAMILY, MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.formula_models.glm_report import stage_report, stages
-from tui_infer.calculators.formula_models.glm_requests import predicting, with_means, with_rival
+from tui_infer.calculators.formula_models.glm_requests import answering
 from tui_infer.calculators.formula_models.nesting import AGAINST
 from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.calculators.profiles import DERIVE, RSTAR, paced, read_derived, successive_profiles
@@ -130,12 +131,8 @@ def glm(
     def makers() -> Iterator[Callable[[], Report]]:
         for stage in stages(study, profiles):
             yield partial(stage_report, study, stage)
-        report, best = stage_report(study, stage), stage.found.fit
-        report = with_rival(report, study, best) if study.rival else report
-        report = with_means(report, study, best, means, level) if means else report
-        for latest in predicting(report, study, best, cases, level) if cases else [report]:
-            yield partial(replace, latest)
-        yield partial(replace, latest, progress=1.0)
+        for report in answering(stage_report(study, stage), study, stage.found.fit, means, cases, level):
+            yield partial(copy, report)
 
     yield from paced(makers(), lambda make: make(), slow=large)
 

@@ -84,8 +84,8 @@ _MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are 
     test if it is a special case of the first, whatever its terms are called: `I(a + b)` is one of `a + b`. Otherwise
     there is only its AIC, which is −2 `loglik` plus twice the number of coefficients and 2 for σ. Lower is better.
 
-    The last two plots use standardised residuals, and name rows by their place in the file. With correlated errors
-    there are neither.
+    The plots mark the first factor that has up to 5 levels, in up to 1,000 rows. The last two use standardised
+    residuals, and name rows by their place in the file. With correlated errors there are neither.
 
     For a straight line α + βx, the root is −α/β. Fieller's set for it is an interval only if the slope differs
     significantly from zero; otherwise it is two rays or the whole line.

@@ -13,6 +13,7 @@ from tui_infer.report.numbers import number
 from tui_infer.report.plot import Curve, Mark, Plot, Points
 
 _MOST_GROUPS = 5  # whose markers can be told apart in one plot
+_MOST_MARKED = 1000  # points, beyond which one group's markers would hide the others
 _MOST_STRIPS = 10  # groups that each get a row
 _CURVE_POINTS = 200  # more than a plot has columns of dots
 
@@ -41,7 +42,7 @@ def fit_plot(design: Design, observed: Array, mean_at: Callable[[Array], Array],
 def grouped_points(design: Design, x: Array, y: Array, label: str = "", named: bool = True) -> list[Mark]:
     """With a marker for each level of the first factor that has few. If it is `named`, the legend says which."""
     for name, factor in in_terms(design).items():
-        if isinstance(factor, Factor) and len(factor.levels) <= _MOST_GROUPS:
+        if isinstance(factor, Factor) and len(factor.levels) <= _MOST_GROUPS and len(x) <= _MOST_MARKED:
             labels = [f"{name} {level}" if named else level for level in factor.levels]
             return [Points(x[factor.codes == code], y[factor.codes == code], text) for code, text in enumerate(labels)]
     return [Points(x, y, label)]

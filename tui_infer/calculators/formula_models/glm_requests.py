@@ -16,16 +16,31 @@ from tui_infer.calculators.formula_models.glm_report import (
     statistic_name,
 )
 from tui_infer.calculators.formula_models.nesting import AGAINST, rise_test, with_comparison
-from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, with_pairs
+from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, comparing
 from tui_infer.calculators.formula_models.predictions import at_cases, check_estimable, with_predictions
 from tui_infer.core.glm import GlmFit, combined, fit_firth, fit_glm, nested_test
 from tui_infer.core.inference import span, successive_sets
-from tui_infer.core.model import Combinations, Interest
+from tui_infer.core.model import Combinations, Interest, Status
 from tui_infer.errors import UserError
 from tui_infer.report.model import Notice, Report
 
 
-def with_rival(report: Report, study: Study, fit: GlmFit) -> Report:
+def answering(
+    report: Report, study: Study, fit: GlmFit, means: AdjustedMeans | None, cases: Cases | None, level: float
+) -> Iterator[Report]:
+    """The report again and again as the answers are added. The last is whole."""
+    if study.rival:
+        yield (report := _with_rival(report, study, fit))
+    if means:
+        for latest in _comparing(report, study, fit, means, level):
+            yield (report := latest)
+    if cases:
+        for latest in _predicting(report, study, fit, cases, level):
+            yield (report := latest)
+    yield replace(report, progress=1.0)
+
+
+def _with_rival(report: Report, study: Study, fit: GlmFit) -> Report:
     rival, model = study.rival, study.rival_model
     assert rival
     try:
@@ -38,17 +53,20 @@ def with_rival(report: Report, study: Study, fit: GlmFit) -> Report:
     return with_comparison(report, rival, likelihood_of(study, deviance, rival.rank), test, statistic_name(fit))
 
 
-def with_means(report: Report, study: Study, fit: GlmFit, means: AdjustedMeans, level: float) -> Report:
+def _comparing(report: Report, study: Study, fit: GlmFit, means: AdjustedMeans, level: float) -> Iterator[Report]:
     def combine(wanted: Combinations) -> Estimates:
         found = combined(study.model, fit, wanted)
         return Estimates(found.estimate, found.se, found.estimable, found)
 
-    predictor = Predictor(combine, dispersion_df(fit), study.quantity, study.linear, study.ratio, study.to_response)
-    report = with_pairs(report, means, predictor, level)
-    return replace(report, notes=[*report.notes, *["The means are for one unit of exposure."] * bool(study.exposure)])
+    slow = fit.status is not Status.INTERIOR
+    predictor = Predictor(
+        combine, dispersion_df(fit), study.quantity, study.linear, study.ratio, study.to_response, slow
+    )
+    notes = ["The adjusted means are for one unit of exposure."] * bool(study.exposure)
+    return comparing(replace(report, notes=[*notes, *report.notes]), means, predictor, level)
 
 
-def predicting(report: Report, study: Study, fit: GlmFit, cases: Cases, level: float) -> Iterator[Report]:
+def _predicting(report: Report, study: Study, fit: GlmFit, cases: Cases, level: float) -> Iterator[Report]:
     """The report as it is while the limits are found, and then with the predictions."""
     wanted, scale = cases.wanted, np.ones(len(cases.names))
     if cases.exposures is not None and study.exposure_is_offset:

@@ -7,7 +7,7 @@ from tui_infer.calculators.formula_models.cases import Cases
 from tui_infer.calculators.formula_models.effects import mean_of
 from tui_infer.calculators.formula_models.linear_model import LinearModel, fit_design
 from tui_infer.calculators.formula_models.nesting import rise_test, with_comparison
-from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, with_pairs
+from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, comparing
 from tui_infer.calculators.formula_models.predictions import check_estimable, with_predictions
 from tui_infer.core.model import Combinations
 from tui_infer.report.model import Report
@@ -27,7 +27,8 @@ def with_means(report: Report, model: LinearModel, means: AdjustedMeans, level: 
         return Estimates(estimate, se, ~np.isnan(estimate))
 
     quantity = mean_of(model.design)
-    return with_pairs(report, means, Predictor(combine, model.fit.df, quantity, quantity), level)
+    *_, report = comparing(report, means, Predictor(combine, model.fit.df, quantity, quantity), level)
+    return report
 
 
 def with_cases(report: Report, model: LinearModel, cases: Cases, quantile: float, level: float) -> Report:

@@ -91,7 +91,7 @@ def read_designs(
         return design, None
     left, _, right = against.rpartition("~")
     try:
-        other = build(f"{left.strip() or formula.partition('~')[0]} ~ {right}", design.kept)
+        other = build(f"{left.strip() or formula.partition('~')[0].strip()} ~ {right}", design.kept)
     except UserError as error:
         raise UserError(error.message, AGAINST.name) from None
     if other.left_out > design.left_out:

@@ -22,6 +22,7 @@ from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import percent, plural
 from tui_infer.report.plot import Intervals, Mark, Plot, Points, VLine
 
+_AT_ONCE = 16  # pairs that may be profiled between chances to cancel
 _MOST_DRAWN = 10  # intervals, each on a row of its own
 
 
@@ -46,20 +47,34 @@ class Predictor:
     linear: str  # as "logit of the probability of y"
     ratio: str = ""  # what the exponential of a difference is called, if anything
     to_response: Callable[[Array], Array] = np.positive  # on rows of estimates, errors, lower and upper limits
+    slow: bool = False  # whether some pairs may have to be profiled
 
 
-def with_pairs(report: Report, means: AdjustedMeans, predictor: Predictor, level: float) -> Report:
-    each, found = predictor.combine(means.means), predictor.combine(means.differences)
-    law, df = StudentisedRange(len(means.levels), predictor.df), predictor.df
-    estimate, se, lower, upper = _figures(found, law.quantile(level) / math.sqrt(2))
-    roots = np.where(se > 0, np.abs(estimate / se), np.nan)
-    if found.fit and (profiled := found.profiled):
-        for place, statistic in statistics_at_zero(found.fit, [Interest.parameter(k) for k in profiled]):
-            roots[profiled[place]] = math.sqrt(statistic)
+def comparing(report: Report, means: AdjustedMeans, predictor: Predictor, level: float) -> Iterator[Report]:
+    """The report as it is while the pairs are worked out, and then with them."""
+    law, differences = StudentisedRange(len(means.levels), predictor.df), means.differences
+    reach, parts = law.quantile(level) / math.sqrt(2), []
+    for weights in np.array_split(differences.weights, len(means.pairs) // _AT_ONCE + 1 if predictor.slow else 1):
+        part = predictor.combine(replace(differences, weights=weights))
+        parts.append(np.vstack([_figures(part, reach), _roots(part), part.estimable]))
+        yield report
+    estimate, se, lower, upper, roots, estimable = np.hstack(parts)
     columns = {"estimate": estimate, "se": se, "lower": lower, "upper": upper}
     if predictor.ratio:
         columns |= {"ratio": np.exp(estimate), "ratio_lower": np.exp(lower), "ratio_upper": np.exp(upper)}
-    columns["p_value"] = p_values = law.sf(math.sqrt(2) * roots)
+    columns["p_value"] = law.sf(math.sqrt(2) * roots)
+    yield _with_pairs(report, means, predictor, level, columns, Estimates(estimate, se, estimable > 0))
+
+
+def _with_pairs(
+    report: Report,
+    means: AdjustedMeans,
+    predictor: Predictor,
+    level: float,
+    columns: dict[str, Array],
+    found: Estimates,
+) -> Report:
+    each, df = predictor.combine(means.means), predictor.df
     keys, ratios = ([f"{means.levels[b]} {sign} {means.levels[a]}" for a, b in means.pairs] for sign in "-/")
     names = ratios if predictor.ratio else keys
     adjusted = predictor.to_response(_figures(each, math.sqrt(cut_off(level, residual_df=df)) if df else math.nan))
@@ -70,7 +85,7 @@ def with_pairs(report: Report, means: AdjustedMeans, predictor: Predictor, level
         ),
     }
     labels = _labels(means, predictor, level) | {f"pairs/{key}": name for key, name in zip(keys, names, strict=True)}
-    sentence = _sentence(means.factor, names, p_values, level)
+    sentence = _sentence(means.factor, names, columns["p_value"], level)
     return replace(
         report,
         summary=f"{sentence} {report.summary}".lstrip(),
@@ -92,6 +107,15 @@ def _figures(found: Estimates, reach: float) -> Array:
         )
         figures[2:, profiled] = np.transpose([span(sets[place]) for place in range(len(profiled))])
     return figures
+
+
+def _roots(found: Estimates) -> Array:
+    """Each one's distance from 0, in errors."""
+    roots = np.where(found.se > 0, np.abs(found.estimate / found.se), np.nan)
+    if found.fit and (profiled := found.profiled):
+        for place, statistic in statistics_at_zero(found.fit, [Interest.parameter(k) for k in profiled]):
+            roots[profiled[place]] = math.sqrt(statistic)
+    return roots
 
 
 def _labels(means: AdjustedMeans, predictor: Predictor, level: float) -> dict[str, str]:
