@@ -27,17 +27,19 @@ def blanks(key, letter, **values):
     return [value_at(step.formula.answer, **values) for step in steps]
 
 
-def test_drifting_ions():
-    key, at = Key("drifting-ions"), {"theta": 1.5, "n": 3}
-    s = np.linspace(1e-3, 40, 40_000)
-    weights = stats.invgauss(1 / 4.5, scale=9).pdf(s) * (s[1] - s[0])  # the passage time to a distance of 3
-    assert stats.invgauss(1 / 1.5).pdf(2) == approx(exp(-1) / sqrt(16 * pi))  # the stem's density
-    assert key("b", t=0.4, **at) == approx(weights @ exp(-0.4 * s))
-    assert key("mean", **at) == approx(weights @ (3 / s))
-    best = 3 / s + key("estimator", n=3, S=3) - 1
-    assert (weights @ best, weights @ (best - 1.5) ** 2) == approx((1.5, key("variance", **at)))
-    assert key("bound", **at) == approx(1 / (weights @ (3 - 1.5 * s) ** 2))
-    assert key.chosen("a") == ["Ȳ", "1/S"]
+def test_strongest_gust():
+    key, law = Key("strongest-gust"), stats.gumbel_r(0.7)
+    y = law.rvs((200_000, 3), random_state=0)
+    s = exp(-y).sum(axis=1)
+    assert key("b", n=3, mu=0.7, t=1.5) == approx(log(np.mean(s**1.5)), abs=0.005)
+    assert key("estimator", n=3, S=2) == approx(key("estimator", n=3, S=1) - log(2))
+    best = key("estimator", n=3, S=1) - log(s)
+    assert (best.mean(), best.var()) == approx((0.7, key("variance", n=3)), abs=0.005)
+    mle = stats.gumbel_r.fit(y[0], fscale=1)[0]
+    assert key("bias", n=3) == approx(mle - best[0])
+    assert key("bound", n=3, mu=0.7) == approx(1 / (3 * law.expect(lambda y: (1 - exp(0.7 - y)) ** 2, lb=-5, ub=40)))
+    correlation = np.corrcoef(y.mean(axis=1), best)[0, 1]
+    assert blanks(key, "e", u=law.var() / 3, v=best.var()) == approx([correlation], abs=0.005)
 
 
 def test_smallest_crater():

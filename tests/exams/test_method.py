@@ -42,7 +42,7 @@ def result_of(name, text, **others):
         ("noisy-dose/d", "A = s + beta^2 t | J = (v + t) A + beta^2 t^2 | J/v", 2),
         ("noisy-dose/d", "A = s + beta^2 t | J = (v + t) A + beta^2 t^2 | J/v^2", 5),
         ("noisy-dose/a", "E(XY) = beta v | E(X^2) = v + t | beta", 1),  # no more than half
-        ("drifting-ions/mean", "E(1/S) = theta/n + 1/n^2 | theta + 1", 1),
+        ("strongest-gust/estimator", "E(log S) = digamma(n) - mu | T = log(S) - digamma(n)", 1),
         ("smallest-crater/variance", "E(M^2) = n theta^2/(n-1) | theta^2/n", 1),
         ("aphids/c", "V = c^2 n theta (1+theta) | B = (nc-1)^2 theta^2 | V + B", 2),
     ],
