@@ -10,7 +10,7 @@ def rate(letter, y="x"):
     return f"f({y}; {letter}) = {letter} exp(-{letter} {y}), {y} > 0, {letter} > 0"
 
 
-@pytest.mark.parametrize("letter", ["a", "k", "v", "N", "λ"])
+@pytest.mark.parametrize("letter", ["a", "k", "v", "N", "π"])
 def test_any_letter_for_the_parameter(letter):
     for skill, right, wrong in [
         ("log-likelihood", "l(@) = n log(@) - @ sum(x)", "l(@) = log(@) - @ sum(x)"),
@@ -33,6 +33,8 @@ def test_any_letter_for_the_parameter(letter):
         ("canonical", rate("c", "t"), "phi = -c, t = t, k = -log(c)"),
         ("score", rate("s", "k"), "S = n kbar\nn/s - S"),
         ("sufficient", rate("s"), "l = n log(s) - s sum(x)\nxbar"),
+        ("efficiency", rate("v"), "v = v^2\neff = n/(i v)\n= 1"),
+        ("delta-method", rate("m"), "g'(m) = m\nv = g'(m)^2 var(x)\n= 1"),
         ("jeffreys", rate("p"), "p(p) ∝ 1/p"),
         ("mle", rate("a"), "l = n log(a) - a sum(x) + a constant\nâ = 1/xbar"),
         ("posterior", rate("gamma"), "gamma(a + n, b + sum(x))"),
@@ -50,7 +52,8 @@ def test_a_letter_that_has_another_use(skill, model, working):
         ("mle", "1/(3 theta); -theta < y < 2 theta; theta > 0", "θ̂ = max(max(y)/2, −min(y))"),
         ("sufficient", "1/(3 theta); -theta < y < 2 theta; theta > 0", "T = max(max(y)/2, −min(y))"),
         ("sufficient", "1/theta; 0 < y < theta; theta > 1", "T = max(max(y), 1)"),
+        ("sufficient", "theta/(pi (theta^2 + (y - 1)^2)); y real; theta > 0", "T = sorted((y − 1)²)"),
     ],
 )
-def test_a_solution_takes_the_tightest_bound_on_theta(skill, model, answer):
+def test_a_typed_model_s_solution_reaches_the_answer(skill, model, answer):
     assert ask(skill, model).model_answer() == answer

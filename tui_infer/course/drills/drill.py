@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
@@ -110,8 +111,8 @@ class Drill(Question):
         stems = {"theta": THETA}
         if own.operands:  # it is a square
             stems[own.operands[0].name] = parse("sqrt(theta)")
-        elif own_letter(self.model) and own_letter(self.model) not in self.names:
-            stems[own.name] = THETA
+        elif (letter := own_letter(self.model)) and letter not in self.names:
+            stems[letter] = THETA
         return {
             stem + ending: value.substitute({"theta": meaning})
             for stem, value in stems.items()
@@ -190,8 +191,18 @@ class Drill(Question):
         if path not in self._judged:
             if len(self._judged) > _REMEMBERED:
                 self._judged = {each: found for each, found in self._judged.items() if each == path[: len(each)]}
-            self._judged[path] = self.judged(self._prepared(line), line.number, self._slate(path[:-1]))
+            self._judged[path] = self._in_either_sense(line, self._slate(path[:-1]))
         return self._judged[path][0]
+
+    def _in_either_sense(self, line: WorkingLine, slate: Slate) -> tuple[Judgement, Slate]:
+        """A letter that both the model and the skill have is the model's, unless only the skill's makes it true."""
+        found = self.judged(self._prepared(line), line.number, slate)
+        letter = own_letter(self.model)
+        if found[0].standing is Standing.WRONG and letter in self.names and line.claim.split("=")[-1].strip() != letter:
+            with suppress(UserError):
+                other = self.judged(self.rewritten(respelt(line.claim)), line.number, slate)
+                return other if other[0].standing in (Standing.TRUE, Standing.ANSWER) else found
+        return found
 
     def _prepared(self, line: WorkingLine) -> str:
         if len(line.claim) > _LONGEST_LINE:

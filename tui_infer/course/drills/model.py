@@ -31,6 +31,7 @@ _LONGEST = 500  # characters: several times any textbook's model
 _NOT_ONE = 1e-6  # what a total may be out by, beyond the quadrature's own error
 _FEWEST_THETAS = 3
 _RELATION = r"[<>≤≥=∈]|\bin\b|\breal\b"
+_PI = r"π|(?<![A-Za-z])pi(?![A-Za-z])"
 _Y, _THETA = parse("y"), parse("theta")
 
 
@@ -127,6 +128,8 @@ def _read(text: str, name: str, story: str) -> Model:
         density, support, values = (
             re.sub(letter, " sqrt(θ) ", re.sub(rf"({letter})(\^2|²)", "θ", each)) for each in (density, support, values)
         )
+    if is_pi := not names_in(values) and re.search(_PI, values):  # as a probability often is
+        density, support, values = (re.sub(_PI, " θ ", each).strip() for each in (density, support, values))
     parameters = names_in(values)
     variables = {each for each in names_in(support) if not find_symbol(each, parameters)}
     for found, what, part in ((parameters, "parameter", values), (variables, "variable", support)):
@@ -140,7 +143,7 @@ def _read(text: str, name: str, story: str) -> Model:
         known = " Put a number for any constant that is known." * error.message.startswith("there is no symbol")
         raise UserError(f"in the density, {error.message}{known}") from error
     spans = read_span(support, variable, letters), read_span(values, parameter, letters)
-    return Model(name, story, formula, *spans, variable, squared[0] if squared else parameter)
+    return Model(name, story, formula, *spans, variable, squared[0] if squared else "pi" if is_pi else parameter)
 
 
 def _parts(text: str) -> tuple[str, str, str]:

@@ -51,7 +51,7 @@ class Average:
         steps = np.diff(means) / np.abs(means).max()
         return bool(np.isfinite(variances).all() and (np.all(steps > _STEADY) or np.all(steps < -_STEADY)))
 
-    @property
+    @cached_property
     def is_simple(self) -> bool:
         thetas = self.law.many_thetas
         return all(rational(thetas, self.moment(thetas, each), *_DEGREES) for each in (False, True))

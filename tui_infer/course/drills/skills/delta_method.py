@@ -40,10 +40,11 @@ class DeltaMethod(Drill):
     def _choices(self) -> list[tuple[Average | None, str]]:
         """An average, or None for θ̂, with a function of it."""
         choices: list[tuple[Average | None, str]] = []
-        if average := average_for(self.law):
+        average, is_regular = average_for(self.law), not not_regular(self.law)
+        if average and (average.is_simple or not is_regular):
             values = average.t.evaluate({"y": np.concatenate([self.law.rule(each).y for each in self.law.thetas])})
             choices += [(average, each) for each in _functions(np.nanmin(values), np.nanmax(values))]
-        if not not_regular(self.law) and (not average or rank(self.law) == 1):
+        if is_regular and (not choices or rank(self.law) == 1):
             choices += [(None, each) for each in _functions(*self.law.range)]
         return choices
 

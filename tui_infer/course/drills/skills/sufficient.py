@@ -152,10 +152,13 @@ class Sufficient(Drill):
             reason = "θ cannot be brought outside the sum, and no few totals settle l. Its shape gives back"
             if self.accepts("sorted(y)"):
                 yield Move(f"{reason} every observation, though not their order. So", "T = sorted(y)")
-            else:
+            elif self.accepts("sorted(|y|)"):
                 yield Move(
                     f"{reason} the size of every observation, though not their signs or order. So", "T = sorted(|y|)"
                 )
+            else:
+                part = write(algebra.inner_statistic)
+                yield Move(f"{reason} {part} for every observation, and no more. So", f"T = sorted({part})")
             return
         sums = [write(algebra.summed(t)) for t in algebra.statistics]
         parts = [*sums, *self._extremes(algebra, within_range=False)]

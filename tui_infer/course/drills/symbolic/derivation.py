@@ -162,6 +162,12 @@ class Derivation:
     def statistics(self) -> list[Formula]:
         return [t for t in self.products or () if t != 1]
 
+    @property
+    def inner_statistic(self) -> Formula:
+        """The first whole part of the log likelihood's summand that has y and not θ."""
+        parts = sp.preorder_traversal(sp.Add(*(term for term in self._terms if term.has(THETA))))
+        return next((each for each in parts if each.has(Y) and not each.has(THETA)), Y)
+
     @cached_property
     def canonical(self) -> tuple[Formula, Formula, Formula]:
         """φ, t and k."""
