@@ -1,4 +1,6 @@
 from support.study import MINUTE
+from tui_infer.course.drills import SKILLS
+from tui_infer.course.loader import load_course
 from tui_infer.study.drilling import Drilling
 from tui_infer.study.drills import typed_models
 from tui_infer.study.review import Review, due_now
@@ -20,6 +22,10 @@ def test_review_schedules_the_skill_and_brings_another_model_each_time(learner):
     attempts = [event for event in learner.progress.store.read() if event.kind == "attempt"]
     assert [event.detail["model"] for event in attempts] == models
     assert "particles" in attempts[0].question
+
+
+def test_every_skill_names_a_lesson_of_the_course():
+    assert {each.lesson for each in SKILLS.values()} <= load_course().by_id.keys()
 
 
 def test_a_skill_goes_on_without_end_or_early_repeats(learner):
