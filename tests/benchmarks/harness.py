@@ -38,13 +38,13 @@ def shown(value, unit):
     return f"{value:.3g} {unit}" if value < 999.5 else f"{value:,.0f} {unit}"
 
 
-def best_time(work, budget=1.0):
+def best_time(work, budget=1.0, clock=time.perf_counter):
     """The shortest of repeated runs, in seconds: other load on the machine can only lengthen one."""
     times = []
     while len(times) < 2 or (sum(times) < budget and len(times) < 500):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

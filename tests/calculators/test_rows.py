@@ -1,5 +1,7 @@
 """In every calculator that has them, `where` is the file cut by hand and `frequency` is the expanded table."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -209,3 +211,30 @@ def test_a_curve_may_hold_a_comparison():
     assert report.tables["coefficients"]["d"]["estimate"] == pytest.approx(42.026, abs=1e-3)
     with pytest.raises(UserError, match="only columns"):
         calculate("nonlinear", data="puromycin", formula="rate ~ top*(conc > half)", start="top=200, half=0.05")
+
+
+def test_gee_takes_an_offset():
+    """R: geepack's geeglm, with the same formula and an exchangeable correlation."""
+    fields = {"cluster": "subject", "family": "poisson", "correlation": "exchangeable"}
+    report = calculate("gee", data="epilepsy", formula="seizures ~ treatment + offset(log(base))", **fields)
+    row = report.tables["coefficients"]["treatment[T.progabide]"]
+    assert (row["estimate"], row["sandwich_se"]) == pytest.approx((-0.1016016705, 0.2133654512))
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("gee", {"formula": "cured ~ x", "family": "binomial", "cluster": "k"}),
+        ("proportion", {"y": "cured"}),
+        ("two-by-two", {"group": "g", "outcome": "cured"}),
+        ("stratified", {"group": "g", "outcome": "cured", "stratum": "s"}),
+        ("matched-pairs", {"first": "cured", "second": "later"}),
+    ],
+)
+def test_an_event_is_the_label_coded_as_one_and_the_result_says_so(name, fields):
+    coded = TABLE | {key: (TABLE[key] == "no").astype(int) for key in ("cured", "later")}
+    report = calculate(name, data=TABLE, event="No", **fields)
+    assert figures(report) == pytest.approx(figures(calculate(name, data=coded, **fields)), nan_ok=True)
+    assert re.search(r"(cured = |odds of |success is ')no\b", report.summary)
+    with pytest.raises(UserError, match="Choose from: no, yes"):
+        calculate(name, data=TABLE, event="maybe", **fields)

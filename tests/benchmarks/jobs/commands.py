@@ -2,6 +2,10 @@
 
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
 
 from benchmarks.harness import Row, best_time
 from support.terminal import TUTOR
@@ -45,3 +49,20 @@ def rows():
         theirs = process_time(sys.executable, "-c", script)
         job = f"`calc {arguments[0]}`{' on a file' * ('--data' in arguments)}, with its plots"
         yield Row(job, process_time(TUTOR, "calc", *arguments), peer, theirs)
+    yield from large_files()
+
+
+def large_files():
+    values = np.random.default_rng(1).normal(50, 30, (100_000, 10)).round(4).astype(str)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        script = (
+            f"import pandas; from scipy import stats; y = pandas.read_csv({str(path)!r}, usecols=['a']).a;"
+            "t = stats.ttest_1samp(y, 0); print(t, t.confidence_interval())"
+        )
+        for width, form in ((1, "one column"), (10, "one column of ten")):
+            body = "".join(",".join(row) + "\n" for row in values[:, :width].tolist())
+            path.write_text(",".join("abcdefghij"[:width]) + "\n" + body * 10)
+            ours = process_time(TUTOR, "calc", "normal-mean", "--data", path, "--y", "a")
+            job = f"`calc normal-mean` on 1,000,000 rows, {form}, with its plots"
+            yield Row(job, ours, "pandas and SciPy script", process_time(sys.executable, "-c", script))
