@@ -27,13 +27,13 @@ _NAMES = {"percentile": "percentile", "bca": "BCa"}
 
 @calculator(
     Data(),
-    Text("statistic", "in summaries of the columns, as mean(y)/mean(x), median(y) or cor(x, y)"),
+    Text("statistic", "what to estimate, as mean(y)/mean(x), median(y) or cor(x, y)"),
     reps_field("the number of resamples", 10_000),
     LEVEL,
     FREQUENCY,
     SEED,
     example={"data": "cities", "statistic": "mean(in_1930)/mean(in_1920)"},
-    lesson="wrong-model",
+    lesson="bootstrap",
     notes="""
     Whole rows are drawn with replacement, so they must be independent. The statistic is an expression in `mean`,
     `median`, `sd`, `var`, `sum`, `min`, `max`, `cor(x, y)`, `cov(x, y)` and `quantile(x, 0.9)`, each as in R, and the
@@ -117,5 +117,5 @@ def _row(lower: Limit, upper: Limit) -> dict[str, float]:
 
 def _plot(values: Array, estimate: float, name: str, lower: float, upper: float, method: str) -> Plot:
     marks, height = law_marks(values, (lower, upper), f"outside the {method} interval")
-    caption = f"The statistic in {plural(values.size, 'resample')}. The {method} interval is {interval(lower, upper)}."
+    caption = f"The law of the first {values.size:,} resamples. The {method} interval is {interval(lower, upper)}."
     return Plot([*marks, VLine(estimate, "estimate")], x=name, y=height, caption=caption)

@@ -35,7 +35,7 @@ _UNEQUAL = 1.25  # Welch's error over the pooled one, at which a 5% test of equa
     LEVEL,
     SEED,
     example={"data": "darwin", "first": "difference", "paired": "yes"},
-    lesson="confidence",
+    lesson="randomisation",
     notes=SAMPLE_NOTES
     + """With `paired` and no `second`, `first` holds the differences.
 

@@ -30,12 +30,14 @@ def law_marks(values: Array, inner: Limits, label: str) -> tuple[list[Mark], str
     finite = values[np.isfinite(values)]
     if not finite.size:
         return [], "probability"
-    low, high = np.quantile(finite, [_OUTLYING, 1 - _OUTLYING])
+    low, high = np.quantile(finite, [_OUTLYING, 1 - _OUTLYING], method="nearest")
     step = _GRID * (high - low) or np.spacing(abs(high))
     _, first, counts = np.unique(np.round((finite - low) / step), return_index=True, return_counts=True)
     if counts.size <= _MOST_SPIKES:
         places, shares = finite[first], counts / values.size
         beyond = (places < inner[0]) | (places > inner[1])
         return [Spikes(places[~beyond], shares[~beyond]), Spikes(places[beyond], shares[beyond], label)], "probability"
-    edges = np.linspace(low, high, _BINS + 1)
+    gap = np.median(np.diff(finite[first]))  # each bar holds as many points of a lattice, or some would stand out
+    edges = low - gap / 2 + gap * np.ceil((high - low + gap) / gap / _BINS) * np.arange(_BINS + 1)
+    edges = np.unique(edges[: edges.searchsorted(high) + 1])
     return [Histogram(values, bins=edges), Histogram(values, label, edges, outside=inner)], "density"

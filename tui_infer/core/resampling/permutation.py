@@ -141,9 +141,8 @@ class PermutationTest:
     def __post_init__(self) -> None:
         self.exact = self.design.log_count <= math.log(self.most_listed)
         self._shift = self.null - self.design.estimate
-        self._reach = self.design.tolerance - abs(self._shift)  # an interval holds the null if its end is beyond this
         # The lower ends, and the upper ends with their signs changed.
-        self._ends = [SimulatedLaw(math.inf if self.exact else KEPT, self._reach) for _ in range(2)]
+        self._ends = [SimulatedLaw(math.inf if self.exact else KEPT, self._reach(self.null)) for _ in range(2)]
         self._first: list[Arrangements] = []
         self.size = self._greater = self._less = 0
 
@@ -162,11 +161,15 @@ class PermutationTest:
     @property
     def count(self) -> int:
         """Of the arrangements that are at least as far from the null as the one observed."""
-        return self._ends[self._shift > 0].count(self._reach)
+        return self._count(self.null)
 
     @property
     def p_value(self) -> float:
         return self.count / self.size
+
+    def p_values(self, shifts: Array) -> Array:
+        """Of other shifts, from the same arrangements."""
+        return np.array([self._count(shift) for shift in shifts.tolist()]) / self.size
 
     @property
     def p_greater(self) -> float:
@@ -193,6 +196,13 @@ class PermutationTest:
     def differences(self) -> Array:
         """The difference of means, under the null, in every arrangement listed or in the first of those drawn."""
         return np.concatenate([self.design.estimate - 2 * (s - u * self._shift) for u, s in self._first])
+
+    def _reach(self, shift: float) -> float:
+        """An interval holds the shift if its end on that side is at most this."""
+        return self.design.tolerance - abs(shift - self.design.estimate)
+
+    def _count(self, shift: float) -> int:
+        return self._ends[shift > self.design.estimate].count(self._reach(shift))
 
     @infinities_allowed
     def _add(self, u: Array, s: Array) -> None:
