@@ -58,6 +58,8 @@ ASKED = {
     "empirical-distribution/jackknife-median": ({"estimator": "median", "n": 80}, "As n grows"),
     "binomial-index/share-infinite": ({"n": 500}, "Over 400"),
     "binomial-index/posterior": ({"cap": 100_000}, "100,000"),
+    "laplace/scales": ({"scale": "log x"}, "scale of log x"),
+    "modified-root/tails": ({"n": 3}, "n = 3"),
 }
 
 

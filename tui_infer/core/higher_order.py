@@ -56,7 +56,7 @@ class Saddlepoint:
     within: tuple[float, float] = (-math.inf, math.inf)
 
     def tilt(self, s: float) -> Peak:
-        """The peak of ts − nK(t). It is at the tilt that gives the sum the mean s, and its variance is the curvature."""
+        """The peak of ts − nK(t). There the tilted sum has mean s, and the curvature is its variance."""
 
         def exponent(t: float) -> tuple[float, float, float]:
             value, mean, variance = self.k(t)
