@@ -75,7 +75,7 @@ class Axis:
         if self.log and self.high - self.low > 1:
             return self._log_ticks(most)
         low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
-        values = _round_numbers(low, high, most, self.step)
+        values = round_numbers(low, high, most, self.step)
         return [x for x in values if not self.whole or abs(x - round(x)) < 1e-9]
 
     def ticks(self, most: int) -> dict[float, str]:
@@ -90,7 +90,7 @@ class Axis:
             inside = [m * 10.0**k for k in decades for m in multiples if self.low <= k + math.log10(m) <= self.high]
             if len(inside) <= most:
                 return inside
-        return [10**power for power in _round_numbers(self.low, self.high, most) if power.is_integer()]
+        return [10**power for power in round_numbers(self.low, self.high, most) if power.is_integer()]
 
 
 def _scaled(values: Array, log: bool) -> Array:
@@ -103,7 +103,7 @@ def _round_steps(length: float, most: int, multiples: Sequence[int] = (1, 2, 5, 
     return [multiple * unit for multiple in multiples]
 
 
-def _round_numbers(low: float, high: float, most: int, settled: float = 0) -> list[float]:
+def round_numbers(low: float, high: float, most: int, settled: float = 0) -> list[float]:
     """The multiples, between the limits, of the smallest round step that gives no more than `most`."""
     for step in [settled] if settled else _round_steps(high - low, most):
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)

@@ -49,6 +49,11 @@ class Curve:
         return _segments(x[:-1], y[:-1], x[1:], y[1:])
 
 
+def steps(x: Array, y: Array, label: str = "", before: float = 1.0, start: float = 0.0) -> Curve:
+    """A survivor function, which is `before` from `start` to the first x, and jumps to each y at its x."""
+    return Curve(np.repeat(np.append(start, x), 2)[1:], np.repeat(np.append(before, y), 2)[:-1], label)
+
+
 @dataclass(frozen=True)
 class Points:
     """`small` ones are single dots, which are placed more finely. A crowd is always small."""

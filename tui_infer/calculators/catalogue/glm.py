@@ -1,7 +1,7 @@
 """Logistic, Poisson and other generalised linear models.
 
 Known as: logistic regression, logistic, logit, probit, Poisson regression, log-linear model, analysis of deviance,
-negative binomial regression, odds ratio, rate ratio, AIC.
+negative binomial regression, odds ratio, rate ratio, AIC, conditional logistic regression, clogit, matched sets.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ from tui_infer.calculators.profiles import DERIVE, RSTAR, paced, read_derived, s
 from tui_infer.core.glm import BINOMIAL, NEGATIVE_BINOMIAL, POISSON, GlmFit, WithDispersion, fit_firth, fit_glm
 from tui_infer.core.model import Fit
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Select
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Column, Data, Select
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Report
 from tui_infer.report.numbers import plural
@@ -36,6 +36,7 @@ _QUICK = 20_000  # cells of a model matrix
     replace(FAMILY, options=(*FAMILY.options, NEGATIVE_BINOMIAL.name)),
     *MODEL_FIELDS,
     FREQUENCY,
+    Column("strata", "the matched sets, for conditional logistic regression", optional=True, rare=True),
     Select("method", "maximum likelihood, or Firth's bias reduction", options=("ml", "firth"), default="ml"),
     replace(PREDICT, rare=True),
     COMPARE,
@@ -76,6 +77,11 @@ _QUICK = 20_000  # cells of a model matrix
     With six coefficients or more, no effect is quoted if there is one for every ten trials, or if that bias could reach
     a standard error.
 
+    `strata` cures that, by conditioning on each set's number of successes: this is conditional logistic regression. The
+    likelihood is exact for sets of any size and make-up. There is no intercept, and whatever is constant within every
+    set is aliased, though it may interact. `loglik` is that of the single trials, as in R's `clogit`. It takes the
+    logit link, and none of `firth`, `predict`, `compare` and `rstar`.
+
     Separation is decided from the data's geometry, not from the size of an estimate. A coefficient that it sends to
     infinity has one finite limit; one that may take any value is undefined; the rest are at their limiting values. A
     maximum on the edge of the possible means, as with the binomial's log link, has no standard errors.
@@ -103,6 +109,7 @@ def glm(
     trials: Sizes | None,
     exposure: Sizes | None,
     event: str | None,
+    strata: str | None,
     method: str,
     predict: Typed | None,
     compare: str | None,
@@ -111,6 +118,12 @@ def glm(
     rstar: bool,
     level: float,
 ) -> Iterator[Report]:
+    if strata:
+        from tui_infer.calculators.formula_models.matched import check_request, conditional_logistic
+
+        check_request(family, link, method, exposure=exposure, predict=predict, compare=compare, rstar=rstar)
+        yield from conditional_logistic(data, formula, strata, trials, event, against, derive, level)
+        return
     study = read_study(data, formula, family, link, trials, exposure, event=event, against=against)
     if rstar and family.startswith("quasi"):
         raise UserError(f"r* needs a likelihood, and {family} has none. Use {family[5:]}, or leave it out.", "rstar")

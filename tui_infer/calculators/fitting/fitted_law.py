@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_infer.core.arrays import Array, quantile_of, tally
-from tui_infer.core.elementary import kaplan_meier
 from tui_infer.core.likelihood import Censored, Observations, SampleFit
+from tui_infer.core.survival import kaplan_meier
 from tui_infer.report.numbers import number, percent, plural
-from tui_infer.report.plot import Curve, Histogram, Mark, Plot, Spikes
+from tui_infer.report.plot import Curve, Histogram, Mark, Plot, Spikes, steps
 
 _MOST_SPIKES = 60  # that a plot has columns for
 _FENCE = 6  # interquartile ranges
@@ -60,12 +60,13 @@ def _survivor_plot(fit: SampleFit, model: Censored) -> Plot:
     """A histogram would count each censored value as if it had been seen."""
     y, censored = fit.likelihood.y, fit.likelihood.data.censored
     assert censored is not None
-    times, surviving = kaplan_meier(y, censored, fit.likelihood.data.frequencies)
+    curve = kaplan_meier(y, censored, fit.likelihood.data.frequencies)
+    times, surviving = curve.times, curve.surviving
     first = 0.0 if times[0] > 0 else times[0] - (np.ptp(times) or 1) / 10
     x = np.linspace(first, times[-1], 201)[1:]
     fitted = np.exp(model.log_survival(Observations(np.floor(x) if model.discrete else x), list(fit.theta[:, None])))
     marks: list[Mark] = [
-        Curve(np.repeat([first, *times], 2)[1:], np.repeat([1, *surviving], 2)[:-1], "Kaplan–Meier"),
+        steps(times, surviving, "Kaplan–Meier", start=first),
         Curve(x, fitted, "fitted"),
     ]
     caption = (

@@ -12,6 +12,10 @@ from tui_infer.report.model import Notice, Table, rows_left_out
 from tui_infer.report.numbers import percent
 
 FORMULA = Text("formula", "the model, as y ~ x + group")
+NO_LIMIT = " A coefficient shown as undefined has no limit: any value of it fits as well."
+UNDER_INTERACTION = (
+    "Under an interaction, a ratio holds where the other variables are 0 or at their base, or is a ratio of ratios."
+)
 
 
 def coefficient_table(names: Iterable[str], **columns: Array) -> Table:
@@ -27,6 +31,17 @@ def coefficient_labels(level: float, method: str) -> dict[str, str]:
         "coefficients/lower": f"{percent(level)} {method} interval",
         "coefficients/sandwich_se": "sandwich se",
     }
+
+
+def differences(design: Design, kept: Sequence[int]) -> list[int]:
+    """The places of the coefficients that are differences: not the intercept, nor a factor that stands in for it."""
+    baselines = {
+        column
+        for term, own in design.factors_of.items()
+        for column in design.terms[term]
+        if own <= design.levels.keys() and "[T." not in design.names[column]
+    }
+    return [place for place, column in enumerate(kept) if column not in baselines]
 
 
 def aliased_warnings(design: Design, aliased: Sequence[int]) -> list[Notice]:

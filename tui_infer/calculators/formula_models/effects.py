@@ -1,12 +1,15 @@
 """The sentence that leads a model's result. It calls a coefficient an effect only where the formula makes it one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.wording import joined
+from tui_infer.calculators.wording import joined, listed
+from tui_infer.core.arrays import Array
 from tui_infer.core.numerics import orthogonalise
+from tui_infer.errors import quoted
 from tui_infer.inputs.formulas import Design
 from tui_infer.report.numbers import interval, number
 
@@ -55,6 +58,18 @@ def headline(design: Design, kept: Sequence[int]) -> Headline:
         elif len(terms) == 1:
             return Headline("", kept.index(column), f" where {_label(design, term)} is {levels[0]}", is_change=False)
     return Headline(prefaces[0])
+
+
+def infinite_lead(names: Sequence[str], estimate: Array, limits: Array, method: str) -> str:
+    """Nothing, if every estimate is finite."""
+    if lost := [name for name, value in zip(names, estimate, strict=True) if not math.isfinite(value)]:
+        bounds = [
+            f" For {quoted(name)} the {method} is {interval(*ends)}."
+            for name, value, ends in zip(names, estimate, limits, strict=True)
+            if math.isinf(value) and np.isfinite(ends).any()
+        ]
+        return f"There is no finite estimate for {listed(lost)}: the fit improves for ever.{''.join(bounds[-1:])}"
+    return ""
 
 
 def mean_of(design: Design) -> str:

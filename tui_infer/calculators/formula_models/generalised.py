@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.coefficients import aliased_warnings, coding_notes
-from tui_infer.calculators.formula_models.effects import Headline, headline, mean_of, outcome, with_event
+from tui_infer.calculators.formula_models.coefficients import NO_LIMIT, aliased_warnings, coding_notes
+from tui_infer.calculators.formula_models.effects import Headline, headline, infinite_lead, mean_of, outcome, with_event
 from tui_infer.calculators.formula_models.nesting import Rival, read_designs
 from tui_infer.calculators.formula_models.nuisance import Crowding, crowding
 from tui_infer.calculators.formula_models.responses import doubtful_counts, refuse_rows, successes
 from tui_infer.calculators.formula_models.sizes import SizeField, Sizes, empty_rows
 from tui_infer.calculators.formula_models.wald import check_size
-from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm import (
     CLOGLOG,
@@ -36,7 +35,7 @@ from tui_infer.inputs.fields import EVENT, Select
 from tui_infer.inputs.formulas import Design, build_design
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, rows_left_out
-from tui_infer.report.numbers import interval, plural
+from tui_infer.report.numbers import plural
 
 EXACT_FIT = "The fit is exact, so the dispersion is 0, which leaves no scatter to judge its errors by."
 
@@ -153,13 +152,8 @@ class Study:
         names, head, crowded = self.names(fit), headline(self.design, fit.kept), self._crowding(fit)
         if crowded and not fit.reduced and (head.place is None or math.isfinite(estimate[head.place])):
             return crowded.sentence
-        if lost := [name for name, value in zip(names, estimate, strict=True) if not math.isfinite(value)]:
-            bounds = [
-                f" For {quoted(name)} the {method} is {interval(*ends)}."
-                for name, value, ends in zip(names, estimate, limits, strict=True)
-                if math.isinf(value) and np.isfinite(ends).any()
-            ]
-            return f"There is no finite estimate for {listed(lost)}: the fit improves for ever.{''.join(bounds[-1:])}"
+        if lost := infinite_lead(names, estimate, limits, method):
+            return lost
         if head.place is None:
             return head.preface
         return head.sentence(*self._spoken(head, np.array([estimate[head.place], *limits[head.place]])), method)
@@ -193,7 +187,7 @@ class Study:
         if np.isfinite(fit.estimate).any():
             message += " The finite estimates are their limits, and come from the other rows."
         if np.isnan(fit.estimate).any():
-            message += " A coefficient shown as undefined has no limit: any value of it fits as well."
+            message += NO_LIMIT
         return message
 
 

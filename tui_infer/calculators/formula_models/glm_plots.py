@@ -7,6 +7,7 @@ import numpy as np
 from tui_infer.calculators.formula_models.coefficients import in_terms
 from tui_infer.calculators.formula_models.fit_plots import agreement_plot, fit_plot
 from tui_infer.calculators.formula_models.generalised import Study
+from tui_infer.calculators.formula_models.profile_plot import profile_plots
 from tui_infer.calculators.formula_models.residual_plots import (
     influence_plots,
     normal_plots,
@@ -15,17 +16,14 @@ from tui_infer.calculators.formula_models.residual_plots import (
 )
 from tui_infer.core.arrays import Array
 from tui_infer.core.glm import GAMMA, GAUSSIAN, IDENTITY, LOG, GlmFit, pearson_residuals
-from tui_infer.core.inference import cut_off, profile_deviance
 from tui_infer.core.numerics import inverse_root
-from tui_infer.report.numbers import interval, number, percent, plural
-from tui_infer.report.plot import Curve, HLine, Mark, Plot, Points
-
-_PROFILE_POINTS = 25  # each is a refit, and these make a smooth curve
-_MOST_PROFILED = 200_000  # cells of a model matrix, beyond which that plot would be slow to appear
+from tui_infer.report.numbers import number, plural
+from tui_infer.report.plot import Curve, Mark, Plot, Points
 
 
 def plots(study: Study, fit: GlmFit, limits: Array, level: float) -> list[Plot]:
-    profile, shown = _profile_plots(study, fit, limits, level), [mean_plot(study, fit, fit.supremum.z)]
+    label, shown = "penalised " * fit.reduced + "profile", [mean_plot(study, fit, fit.supremum.z)]
+    profile = profile_plots(fit, study.names(fit), fit.model.matrix, limits, level, label) if fit.has_likelihood else []
     return (profile + shown if fit.separated.any() else shown + profile) + _residual_plots(study, fit)
 
 
@@ -90,26 +88,3 @@ def _calibration_plot(fitted: Array, y: Array, counts: Array, name: str) -> Plot
     ends = [min(expected.min(), seen.min()), max(expected.max(), seen.max())]
     marks: list[Mark] = [Curve(ends, ends, "a perfect fit"), Points(expected, seen, "groups")]
     return Plot(marks, x="fitted probability", y=f"proportion of {name}", caption=caption)
-
-
-def _profile_plots(study: Study, fit: GlmFit, limits: Array, level: float) -> list[Plot]:
-    """Of one coefficient: an infinite one if there is any, and otherwise the first after the intercept."""
-    usable = np.flatnonzero(np.isinf(fit.estimate) if fit.separated.any() else np.isfinite(limits).all(axis=1))
-    if not usable.size or not fit.has_likelihood or fit.model.matrix.size > _MOST_PROFILED:
-        return []
-    column = int(usable[int(usable[0] == 0 and study.design.has_intercept and usable.size > 1)])
-    name, estimate, (lower, upper) = study.names(fit)[column], fit.estimate[column], limits[column]
-    if math.isinf(estimate):
-        end = lower if estimate > 0 else upper
-        step = math.copysign(max(abs(end), 1 / np.abs(fit.model.matrix[:, column]).max()), estimate)
-        grid, shape = end + step * np.linspace(-0.7, 6, _PROFILE_POINTS), f"rises for ever towards {number(estimate)}"
-    else:
-        grid = lower + (upper - lower) * np.linspace(-0.2, 1.2, _PROFILE_POINTS)
-        shape = f"peaks at {number(estimate, within=upper - lower)}"
-    if not (np.isfinite(grid).all() and upper > lower):
-        return []
-    cut = -cut_off(level) / 2
-    curve = Curve(grid, -profile_deviance(fit, column, grid) / 2, "penalised profile" if fit.reduced else "profile")
-    caption = f"The profile of {name} {shape}, and is above the cut-off from {interval(lower, upper)}."
-    marks: list[Mark] = [curve, HLine(cut, f"{percent(level)} cut-off")]
-    return [Plot(marks, x=name, y="log likelihood", caption=caption, y_range=(2.2 * cut, 0))]

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.coefficients import coefficient_labels, coefficient_table
+from tui_infer.calculators.formula_models.coefficients import (
+    UNDER_INTERACTION,
+    coefficient_labels,
+    coefficient_table,
+    differences,
+)
 from tui_infer.calculators.formula_models.generalised import Study
 from tui_infer.calculators.formula_models.glm_checks import cautions, goodness_of_fit, overdispersed
 from tui_infer.calculators.formula_models.glm_plots import plots
@@ -134,23 +139,13 @@ def stage_report(study: Study, stage: Stage) -> Report:
 
 
 def _ratios(study: Study, fit: GlmFit, limits: Array) -> tuple[Table, list[str]]:
-    """Of the coefficients that are differences: not the intercept, nor the levels of a factor that stands in for it."""
     design = study.design
     if not study.ratio:
         return {}, []
-    baselines = {
-        column
-        for term, own in design.factors_of.items()
-        for column in design.terms[term]
-        if own <= design.levels.keys() and "[T." not in design.names[column]
-    }
-    places = [place for place, column in enumerate(fit.kept) if column not in baselines]
+    places = differences(design, fit.kept)
     estimate, lower, upper = np.exp([fit.estimate[places], *limits[places].T])
     table = coefficient_table([design.names[fit.kept[k]] for k in places], estimate=estimate, lower=lower, upper=upper)
-    note = (
-        "Under an interaction, a ratio holds where the other variables are 0 or at their base, or is a ratio of ratios."
-    )
-    return table, [note] * any(design.containing.values())
+    return table, [UNDER_INTERACTION] * any(design.containing.values())
 
 
 def _with_size(report: Report, size: Size, level: float) -> Report:

@@ -40,8 +40,8 @@ class Crowding:
             "removes most of the bias."
         )
         cure = (
-            "Conditioning on each set's total removes it: for one exposure with two levels, use matched-pairs or "
-            "stratified. The lesson matched-pairs shows why more sets do not help."
+            f"Conditioning on each set's total removes it: take {self.sets} out of the formula, and give it as glm's "
+            "strata. The lesson matched-pairs shows why more sets do not help."
             if self.sets
             else "Fewer terms would also help."
         )

@@ -32,8 +32,6 @@ START = Assignments("start", "starting values for its parameters, as r=1", optio
 FIX = Assignments("fix", "parameters that are known, as scale=1", optional=True, rare=True)
 SCALE = Select("scale", "the scale on which Wald's method works", options=tuple(SCALES), default="natural", rare=True)
 
-_STATUSES = {"0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "yes": 1.0, "true": 1.0}
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -83,13 +81,16 @@ def read_sample(
 
 def _seen(table: DataTable, column: str, rows: int) -> Array:
     """1 where y was seen, 0 where it is censored, and NaN where that is missing."""
+    from tui_infer.inputs.tables import plain_events
+
     factor = table.factor(column)
     if len(factor.codes) != rows:
         raise UserError(f"there are {len(factor.codes):,}, and y has {rows:,}. Give one for each value.", "status")
-    if strange := [level for level in factor.levels if level.casefold() not in _STATUSES]:
+    seen, strange = plain_events(factor)
+    if strange:
         wanted = "Give 1 or yes where y was seen, and 0 or no where it is censored."
         raise UserError(f"{quoted(strange[0])} does not say whether a value was seen. {wanted}", "status")
-    return np.array([*(_STATUSES[level.casefold()] for level in factor.levels), np.nan])[factor.codes]
+    return seen
 
 
 def _column(data: DataTable, name: str, rows: int) -> Array:

@@ -5,9 +5,8 @@ from tui_infer.core.elementary.limits import Limits, equal_tails
 from tui_infer.core.elementary.normal_mean import NormalSample, summarise
 from tui_infer.core.elementary.pivot import Pivot
 from tui_infer.core.elementary.rate import Counts, Waits, dispersion
-from tui_infer.core.elementary.survival import kaplan_meier
 
 __all__ = [
-    "Counts", "Limits", "NormalSample", "Pivot", "Waits", "dispersion", "equal_tails", "kaplan_meier", "midrange",
-    "proportion", "summarise", "two_means",
+    "Counts", "Limits", "NormalSample", "Pivot", "Waits", "dispersion", "equal_tails", "midrange", "proportion",
+    "summarise", "two_means",
 ]  # fmt: skip

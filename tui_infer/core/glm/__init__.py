@@ -24,13 +24,14 @@ from tui_infer.core.glm.linear_functions import Combined, combined
 from tui_infer.core.glm.links import CLOGLOG, IDENTITY, INVERSE, LINKS, LOG, LOGIT, PROBIT, Link
 from tui_infer.core.glm.model import Glm, linear_model, pearson_residuals
 from tui_infer.core.glm.negative_binomial import NEGATIVE_BINOMIAL, NegativeBinomialModel, Size, negative_binomial_model
+from tui_infer.core.glm.separation import Recession, determined, overlapping, recession
 from tui_infer.core.glm.supremum import no_convergence
 from tui_infer.core.glm.terms import nested_test, term_test
 
 __all__ = [
     "BINOMIAL", "CLOGLOG", "FAMILIES", "GAMMA", "GAUSSIAN", "IDENTITY", "INVERSE", "LINKS", "LOG", "LOGIT",
     "NEGATIVE_BINOMIAL", "POISSON", "PROBIT", "QUASIBINOMIAL", "QUASIPOISSON", "Combined", "Family", "Glm", "GlmFit",
-    "Link", "NegativeBinomialModel", "Size", "WithDispersion", "coefficients", "combined", "fit_firth", "fit_glm",
-    "fit_many", "linear_model", "log_likelihood", "negative_binomial_model", "nested_test", "no_convergence",
-    "pearson_residuals", "term_test",
+    "Link", "NegativeBinomialModel", "Recession", "Size", "WithDispersion", "coefficients", "combined", "determined",
+    "fit_firth", "fit_glm", "fit_many", "linear_model", "log_likelihood", "negative_binomial_model", "nested_test",
+    "no_convergence", "overlapping", "pearson_residuals", "recession", "term_test",
 ]  # fmt: skip

@@ -24,6 +24,7 @@ _MOST_STEPS = 100  # for each column: the method ends in a few, unless rounding 
 class Recession:
     rows: Mask  # those that a direction separates
     direction: Array  # in the model's coefficients
+    least: float  # the move in η along it that is surely no rounding error
 
 
 def outward(model: Glm) -> Array:
@@ -66,7 +67,7 @@ def recession(model: Glm) -> Recession | None:
         return None
     direction = np.zeros(model.matrix.shape[1])
     direction[list(basis.kept)] = basis.to_coefficients @ left
-    return Recession(rows, direction)
+    return Recession(rows, direction, _CLEAR * noise)
 
 
 def _nonnegative_residual(total: Array, generators: Array) -> tuple[Array, float]:

@@ -1,7 +1,7 @@
 """Numerical methods that know nothing of any model: matrices, roots, Newton's method and the search for other peaks."""
 
 from tui_infer.core.floats import EPSILON, SUM_ROUNDING, infinities_allowed
-from tui_infer.core.numerics.basis import Basis, cholesky_qr, orthogonalise
+from tui_infer.core.numerics.basis import Basis, cholesky_qr, orthogonalise, orthogonalise_differences
 from tui_infer.core.numerics.coordinates import Unconstrained
 from tui_infer.core.numerics.differences import Function, by_differences
 from tui_infer.core.numerics.equations import Root, Terms, solve
@@ -61,6 +61,7 @@ __all__ = [
     "null_space",
     "one_sample",
     "orthogonalise",
+    "orthogonalise_differences",
     "quadratic",
     "restrict",
     "row_lengths",

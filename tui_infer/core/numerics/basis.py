@@ -92,6 +92,11 @@ def orthogonalise(matrix: Array) -> Basis:
     return _triangular(basis) if ahead.any() else basis
 
 
+def orthogonalise_differences(matrix: Array, sizes: Array) -> Basis:
+    """For columns of differences, which carry the rounding of values as large as `sizes`."""
+    return _as_given(matrix, sizes)[0]
+
+
 def _triangular(basis: Basis) -> Basis:
     """Turned about its intercept until the map to coefficients is triangular."""
     turn = np.eye(len(basis.kept))

@@ -1,7 +1,7 @@
 """Tables of data, and finding them in text, workbooks and data frames."""
 
-from tui_infer.inputs.tables.events import Events, read_events
+from tui_infer.inputs.tables.events import Events, plain_events, read_events
 from tui_infer.inputs.tables.levels import Factor
 from tui_infer.inputs.tables.table import ColumnSummary, DataTable
 
-__all__ = ["ColumnSummary", "DataTable", "Events", "Factor", "read_events"]
+__all__ = ["ColumnSummary", "DataTable", "Events", "Factor", "plain_events", "read_events"]

@@ -9,12 +9,19 @@ from tui_infer.errors import UserError, quoted, unknown
 from tui_infer.inputs.tables.levels import Factor, same_level
 
 _MOST_NAMED = 6
+_PLAIN = {"0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "yes": 1.0, "true": 1.0}
 
 
 class Events(NamedTuple):
     happened: Array  # 1 or 0, and nan where the outcome is missing
     label: str  # of the event, for the result to say
     others: str  # what it is set against
+
+
+def plain_events(factor: Factor) -> tuple[Array, list[str]]:
+    """1 for 1, yes or true, 0 for their opposites and nan for the rest; and the levels that are none of those."""
+    meanings = [_PLAIN.get(level.casefold(), np.nan) for level in factor.levels]
+    return np.array([*meanings, np.nan])[factor.codes], [x for x in factor.levels if x.casefold() not in _PLAIN]
 
 
 def read_events(factor: Factor, event: str | None, what: str, field: str) -> Events:
