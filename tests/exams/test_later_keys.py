@@ -1,5 +1,7 @@
 """The keys of the problems on Parts 8 and 9, against SciPy's distributions, quadrature, enumeration or simulation."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from numpy import exp, inf, log, pi, sqrt
@@ -134,3 +136,41 @@ def test_barley_trials():
     assert key("risk", **at) == approx(20 - saving(0, r - 2)[0], rel=0.01)
     a, b, total, y, row, column, mean = key.numbers("e")
     assert key("e") == approx(((a - 1) * (b - 1) - 2) * (y - row - column + mean) / total)
+
+
+@seeds
+def test_goal_difference(seed):
+    key, d = Key("goal-difference", seed), np.arange(-60, 61)
+    law = stats.skellam.pmf(d, 2, 2)
+    assert key("a", m=2, t=0.7) == approx(log(law @ exp(0.7 * d)))
+    assert quad(lambda x: exp(4 * (np.cos(x) - 1)) / (2 * pi), -pi, pi) == approx(law[60])
+    assert 500 * (stats.skellam.pmf(0, 500, 500) / key("leading", m=500) - 1) == approx(key("next"), rel=1e-3)
+    t = key("saddlepoint", m=2, d=5)
+    tilted = law * exp(t * d) / (law @ exp(t * d))
+    assert tilted == approx(stats.skellam.pmf(d, *blanks(key, "c", m=2, t=t)))
+    assert tilted @ d == approx(5)
+    assert key("approximation", m=2, d=5) == approx(law[65] / tilted[65] / sqrt(2 * pi * tilted @ (d - 5) ** 2))
+    m, gap = key.numbers("e")
+    assert key("exact") == approx(stats.skellam.pmf(gap, m, m))
+    assert 1 < key("approximate") / key("exact") < 1.015
+
+
+@seeds
+def test_breakdowns(seed):
+    key = Key("breakdowns", seed)
+    y = np.array(key.numbers("c"))
+
+    def journey(y):
+        return abs(y[..., None] - y[..., None, :]).mean(axis=(-1, -2))
+
+    t, replicates = journey(y), journey(np.array([*product(y, repeat=4)]))  # so F is uniform on these four points
+    assert key("a", n=4, theta=t) == approx(replicates.mean())
+    assert key("estimated", n=4, t=t) == approx(replicates.mean() - t)
+    assert key("c") == approx(2 * t - replicates.mean())
+    assert key("remaining", n=4, theta=t) == approx(replicates.mean() * key("c") / t - t)
+    road = (np.arange(400) + 0.5) / 400
+    influence = [401 * (journey(np.append(road, each)) - journey(road)) for each in road[5::10]]
+    assert key("influence", y=road[105]) == approx(influence[10], abs=2e-3)
+    assert key("variance") == approx(np.var(influence), rel=0.02)
+    p = np.arange(1, 4) / 4
+    assert np.diff(y) @ [blanks(key, "d", p=each, q=0)[0] for each in p] == approx(t)
