@@ -4,6 +4,7 @@ import pytest
 
 from support.lessons import course
 from support.study import DAY, MINUTE
+from tui_infer.course.routes import ROUTES
 from tui_infer.errors import UserError
 from tui_infer.study.on_demand import on_demand
 from tui_infer.study.placement import STRETCHES, Placement
@@ -91,10 +92,15 @@ def sit(learner, results):
 
 @pytest.mark.parametrize(
     ("results", "start"),
-    [("--", "likelihood"), ("srh-", "sufficiency"), ("rrrr-rrrrr", "score"), ("r" * 10, "pairs-derivation")],
+    [("--", "likelihood"), ("srh-", "sufficiency"), ("rrrr-r--", "score"), ("r" * 12 + "--", "convergence")],
 )
 def test_the_placement_starts_at_the_first_miss_and_stops_at_two_in_a_row(learner, results, start):
     assert sit(learner, results).lesson.id == start
+
+
+def test_the_placement_keeps_to_the_route(learner):
+    learner.progress.follow(ROUTES["firth"])
+    assert sit(learner, "r" * 10).lesson.id == "pairs-derivation"
 
 
 def test_the_placement_leaves_the_lessons_and_review_as_they_were(learner):

@@ -1,6 +1,7 @@
 from support.lessons import course
 from support.screens import tutor
 from support.study import MINUTE
+from tui_infer.study.placement import STRETCHES
 
 
 async def test_practising_mistakes_and_then_what_falls_due(learner):
@@ -21,7 +22,7 @@ async def test_practising_mistakes_and_then_what_falls_due(learner):
 async def test_the_placement_opens_the_lesson_that_it_names(learner):
     learner.course = course()
     async with tutor(learner, "placement") as screen:
-        await screen.shows("1 of 10", "Two tries each")
+        await screen.shows(f"1 of {len(STRETCHES)}", "Two tries each")
         await screen.press("ctrl+n", "ctrl+n")
         await screen.shows("Where to start", "Confidence limits missed")
         await screen.press("n")

@@ -1,4 +1,4 @@
-"""Ten short questions, in the order of the course, that say where to start."""
+"""Short questions, in the order of the course, that say where to start."""
 
 from tui_infer.course.loader import Course
 from tui_infer.errors import UserError
@@ -19,13 +19,20 @@ STRETCHES = (
     ("When the usual theory fails", "non-regular", ("boundary", "cut-off")),
     ("Priors", "agreement-and-difference", ("priors", "change-scale")),
     ("Estimating equations", "estimating-equations", ("estimating-equations", "second-moment")),
+    ("Best estimators", "completeness", ("unbiased-estimation", "lognormal")),
+    ("Decisions and best tests", "decision-theory", ("best-tests", "shopping")),
+    ("Limits", "convergence", ("convergence", "divisor")),
+    ("Higher order and resampling", "laplace", ("laplace", "bic")),
 )
 _AFTER_THEM = "pairs-derivation"
 _TRIES = 2  # one slip is not ignorance
 
 
 class Placement(Review):
-    """It ends after two misses in a row. Its answers are stored apart, so the lessons and review are as they were."""
+    """It keeps to the learner's route, and ends after two misses in a row.
+
+    Its answers are stored apart, so the lessons and review are as they were.
+    """
 
     advice = "Two tries each, without hints. Skip any that you cannot do in a minute."
 
@@ -34,7 +41,9 @@ class Placement(Review):
         by_key = {item.key: item for item in exercises_of(course)}
         if missing := [key for *_, key in STRETCHES if key not in by_key]:
             raise UserError(f"the placement needs the exercise {'/'.join(missing[0])}, which could not be loaded.")
-        self.queue = self._all = [by_key[key] for *_, key in STRETCHES]
+        route = {lesson.id for lesson in progress.route.lessons(course)}
+        self._stretches = [(topic, first, key) for topic, first, key in STRETCHES if {first, key[0]} <= route]
+        self.queue = self._all = [by_key[key] for *_, key in self._stretches]
         self._rounds: dict[tuple[str, str], Round] = {}
 
     def go(self, index: int) -> None:
@@ -45,11 +54,11 @@ class Placement(Review):
 
     def ending(self) -> Ending:
         known = [self._knows(item) for item in self.queue]
-        start = self.course.lesson(_AFTER_THEM if all(known) else STRETCHES[known.index(False)][1])
+        start = self.course.lesson(_AFTER_THEM if all(known) else self._stretches[known.index(False)][1])
         why = "You answered them all" if all(known) else "It leads to the first question that you missed"
         rows = [
             f"| {topic} | {'right' if knows else 'missed'} | [{self.course.lesson(id).title}]({id}) |"
-            for (topic, id, _), knows in zip(STRETCHES, known, strict=False)
+            for (topic, id, _), knows in zip(self._stretches, known, strict=False)
         ]
         verdict = f"Start with [{start.title}]({start.id}), in {start.part_title}. {why}."
         caution = "One question on a topic is a rough guide, and no lesson is locked."
