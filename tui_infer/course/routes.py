@@ -48,14 +48,16 @@ ROUTES = {
             "What a graduate paper asks you to derive and prove: sufficiency, likelihood, best estimators and tests, "
             "decisions and limits. Drill each skill as you meet it, and sit an exam at the end.",
             parts=(3, 8),
-            goals="two-by-two non-regular priors estimating-equations limit-theorems laplace empirical-distribution bootstrap",
+            goals="two-by-two non-regular priors estimating-equations "
+            "limit-theorems laplace empirical-distribution bootstrap",
         ),
         Route(
             "applied",
             "Applied work",
             "What you need to fit models to data, and to know when the usual output misleads. Each lesson ends at a "
             "calculator for your own files.",
-            goals="nonlinear-regression matched-pairs separation quasi-likelihood gee robust-estimation linear-hypotheses multiple-testing bootstrap randomisation",
+            goals="nonlinear-regression matched-pairs separation quasi-likelihood gee robust-estimation "
+            "linear-hypotheses multiple-testing bootstrap randomisation",
         ),
     )
 }
