@@ -89,7 +89,8 @@ class Formula(Calculated[str, _Reading]):
         )
         spellings |= {name: parse(text, self.symbols, sample=self.sample) for name, text in self.defined.items()}
         constants = ["e"] if re.search("1 − π|π is", self.prompt) else ["e", "pi"]  # π may be a probability
-        return Scope(self.symbols, self._parameters, self.sample, statistics, spellings, constants)
+        working = " ".join(self.known.values())
+        return Scope(self.symbols, self._parameters, self.sample, statistics, spellings, constants, working)
 
     def _mark(self, text: str, earlier: Mapping[str, str]) -> Mark:
         if self.one_line:

@@ -41,6 +41,7 @@ class Scope:
     statistics: Mapping[str, Expression]
     spellings: Mapping[str, Expression]  # such as sigma2, where σ is the symbol
     constants: Collection[str] = ("e", "pi")
+    working: str = ""  # the author's, whose letters may be run together as the question's own may: 2nc
 
     @property
     def own(self) -> set[str]:
@@ -67,7 +68,8 @@ class Scope:
         )
         sample = (self.sample or "y") if has_sample else ""
         names = [name for name in self.own if not name.endswith(EACH)]
-        names += [*self.spellings, *(name for name in self._others(bare) if name not in sample), *stand_ins.values()]
+        others = {*self._others(bare), *(name for name in self._others(self.working) if re.fullmatch(LETTER, name))}
+        names += [*self.spellings, *(name for name in others if name not in sample), *stand_ins.values()]
         try:
             typed = parse(with_decimal_points(text, forks), sorted(names), forks, sample)
         except UserError:
