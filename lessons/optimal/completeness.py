@@ -101,7 +101,13 @@ def noise() -> Formula:
         answer="m x (x - 1) / (n (n - 1))",
         symbols={"x": (0, 5), "n": (5, 20), "m": (2, 20)},
         called=["h", "h(x)"],
-        known={"E(X)": "n theta", "E(Y)": "m theta^2", "E(X^2)": "n theta (1 - theta) + n^2 theta^2"},
+        known={
+            "E(X)": "n theta",
+            "E(Y)": "m theta^2",
+            "E(X^2)": "n theta (1 - theta) + n^2 theta^2",
+            "E(X(X - 1))": "n (n - 1) theta^2",
+            "var(X)": "n theta (1 - theta)",
+        },
         traps=[
             Trap("m x^2 / n^2", "(X/n)² is not unbiased for θ²: its mean is larger, by the variance of X/n."),
             Trap("x (x - 1) / (n (n - 1))", "That has mean θ². The mean of Y is m times as large."),
@@ -179,7 +185,7 @@ def median_gap() -> Formula:
         answer="sigma / sqrt(n v)",
         symbols={"sigma": (0.5, 1), "n": (3, 30), "v": (0.5, 2)},
         called=["corr", "rho"],
-        known={"var(ybar)": "sigma^2/n", "cov": "sigma^2/n"},
+        known=dict.fromkeys(["var(ybar)", "var(Ybar)", "cov", "cov(M, Ybar)", "cov(Ybar, M)"], "sigma^2/n"),
         traps=[
             Trap("0", "It is M − Ȳ that is ancillary, and so independent of Ȳ. M itself moves with μ."),
             Trap("sigma^2 / n", "That is the covariance. Divide by the two standard deviations."),

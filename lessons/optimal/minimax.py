@@ -34,7 +34,7 @@ def bracket(rng: Generator) -> Interval:
     return Interval(
         f"θ takes three values. Rule A has risks ({a}, {b}, {c}), and is Bayes for the prior (0.5, 0.3, 0.2). Rule B "
         f"has risks ({upper}, {upper}, {upper - 2}). There are other rules too. Bound the minimax risk below by "
-        "using the prior, and above by using either A or B. Give the narrowest such interval.",
+        "using the prior, and above by using A alone or B alone, with no mixing. Give the narrowest such interval.",
         answer=(bayes, upper),
         traps=[
             Trap((bayes, c), "A's worst risk is an upper bound, but B's is a better one. It need not be a Bayes rule."),

@@ -104,12 +104,13 @@ def zero_proof() -> Proof:
             TrueStep("zero", "Only if: that least variance cannot be below v, so c = 0.", after="least", uses="best"),
             TrueStep("rival", "If: any unbiased rival R is T + Z, where Z = R − T is an unbiased estimator of zero."),
             TrueStep(
-                "end",
-                "So that rival has variance ___, which is at least v. Both directions are proved.",
-                after="zero rival",
+                "larger",
+                "If: that rival then has variance ___, which is at least v.",
+                after="rival",
                 formula=blank("v + w", only="v w"),
                 uses="uncorrelated",
             ),
+            TrueStep("end", "As θ was arbitrary, both directions are proved.", after="zero larger"),
             FalseStep(
                 "Only if: Z has mean zero, so E(TZ) = E(T) E(Z), and c = ___.",
                 "That assumes what is to be proved. Y₁ is correlated with Y₁ − Y₂, which has mean zero.",
@@ -181,6 +182,7 @@ def by_hand(rng: Generator) -> Number:
                 "That also pairs each part with itself, which biases the estimate upwards.",
             ),
             Trap(sum(y) / 4, "That estimates the mean life of one part. The machine lasts for the shorter of two."),
+            Trap(sum(y) / 8, "Halving the mean is right for exponential lives, but we have assumed no model."),
         ],
         hints=[
             "Which function of two lives is unbiased?",
