@@ -58,6 +58,16 @@ def test_a_prediction_is_the_intercept_of_the_model_centred_there(response, fiel
     assert [values["mean_lower"], values["predict"], values["mean_upper"]] == pytest.approx(expected)
 
 
+def test_dates_are_typed_as_dates_and_a_value_outside_a_terms_domain_is_refused():
+    data = {"day": ["2024-03-01", "2024-03-03", "2024-03-07", "2024-03-09"], "x": [1, 3, 2, 5], "y": [1, 2, 4, 5]}
+    result = calculate("regression", data=data, formula="y ~ day", predict="day=2024-03-05; day=2024-03-11")
+    assert column(result, "predictions", "predict") == pytest.approx([3, 6])
+    assert "day = 2024-03-11 is outside" in str(result.warnings)
+    for formula in ("y ~ log(x)", "y ~ offset(log(x))"):
+        with pytest.raises(UserError, match=r"predict: .*log\(x\).* is not a finite number"):
+            calculate("glm", data=data, formula=formula, predict="x=2 -1")
+
+
 def test_a_rate_is_for_one_unit_unless_the_exposure_is_given():
     fields = {
         "data": "ships",

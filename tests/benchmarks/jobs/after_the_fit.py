@@ -32,7 +32,12 @@ def rows():
             for field, (value, package, work) in _REQUESTS.items():
                 ours = _ours(name, data=frame, **fields, **{field: value})
                 theirs = r_time_on(frame, package, f"{fit}; {work}")
-                yield Row(f"{name}, {field}, {n:,} rows in {levels} levels", ours, f"R {package}", theirs)
+                yield Row(
+                    f"{name}, {field}, {n:,} rows in {levels} levels",
+                    ours,
+                    "R emmeans" if package == "emmeans" else "R",
+                    theirs,
+                )
 
     frame["f"] = rng.integers(1, 10**7, len(frame))
     for name, (fields, _) in _FITS.items():

@@ -1,6 +1,7 @@
 """The field `predict`: new cases as users type them, as rows of the model matrix."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -71,9 +72,15 @@ def read_cases(typed: Typed, design: Design, data: DataTable, exposure: Sequence
         names = [", ".join(f"{name} = {value}" for name, value in case.items()) for case in cases]
         exposures = _exposures(cases, extra[0]) if extra else None
         cases = [{name: value for name, value in case.items() if name not in extra} for case in cases]
-        rows = np.array([design.row(case) for case in cases])
-        offsets = np.array([design.row_offset(case) for case in cases])
-        return Cases(names, Combinations.each(rows, offsets), exposures, _extrapolation(cases, design, data))
+        for case in cases:
+            if len(case) < len(design.predictors):
+                design.row(case)  # which says what is lacking
+        numbers = {
+            name: np.array([data.read_value(name, case[name]) for case in cases])
+            for name, values in design.predictors.items()
+            if not isinstance(values, Factor)
+        }
+        return Cases(names, _rows(cases, numbers, design), exposures, _extrapolation(cases, numbers, design))
     except UserError as error:
         raise UserError(error.message, PREDICT.name) from None
 
@@ -122,14 +129,29 @@ def _exposures(cases: Typed, name: str) -> Array | None:
     return values
 
 
-def _extrapolation(cases: Typed, design: Design, data: DataTable) -> list[Notice]:
+def _rows(cases: Typed, numbers: Mapping[str, Array], design: Design) -> Combinations:
+    """The cases that share their levels are worked out together."""
+    factors, groups = [name for name in design.predictors if name not in numbers], defaultdict(list)
+    for place, case in enumerate(cases):
+        groups[tuple(case[name] for name in factors)].append(place)
+    rows, offsets = np.empty((len(cases), len(design.names))), np.empty(len(cases))
+    for levels, places in groups.items():
+        at = {**dict(zip(factors, levels, strict=True)), **{name: values[places] for name, values in numbers.items()}}
+        rows[places], offsets[places] = design.rows_at(at), design.offset_at(at)
+    for place in np.flatnonzero(~np.isfinite(rows).all(axis=1) | ~np.isfinite(offsets)).tolist():
+        design.row(cases[place])  # each says which term has no value there
+        design.row_offset(cases[place])
+    return Combinations.each(rows, offsets)
+
+
+def _extrapolation(cases: Typed, numbers: Mapping[str, Array], design: Design) -> list[Notice]:
     phrases = []
     for name, values in in_terms(design).items():
         if isinstance(values, Factor):
             continue
-        low, high, texts = values.min(), values.max(), dict.fromkeys(case[name] for case in cases)
-        slack = _ROUNDING * (high - low)
-        if far := [text for text in texts if not low - slack <= data.read_value(name, text) <= high + slack]:
+        low, high = values.min(), values.max()
+        outside = np.maximum(low - numbers[name], numbers[name] - high) > _ROUNDING * (high - low)
+        if far := dict.fromkeys(cases[place][name] for place in np.flatnonzero(outside).tolist()):
             ends = "" if design.is_date(name) else f" ({interval(low, high)})"
             phrases.append(f"{name} = {joined([printable(text) for text in far])} is outside the data's range{ends}")
     message = f"This is extrapolation: {'; '.join(phrases)}. The intervals assume that the model still holds there."

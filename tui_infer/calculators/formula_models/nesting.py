@@ -43,7 +43,7 @@ class Rival:
     design: Design
     main: Design
 
-    @property
+    @cached_property
     def nested(self) -> bool:
         """Whether every linear predictor of this model is one of the formula's."""
         return self._lies_within(*self._bases)
