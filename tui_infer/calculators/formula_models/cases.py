@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tui_infer.calculators.formula_models.coefficients import in_terms
 from tui_infer.calculators.wording import joined
@@ -136,7 +137,8 @@ def _rows(cases: Typed, numbers: Mapping[str, Array], design: Design) -> Combina
         groups[tuple(case[name] for name in factors)].append(place)
     rows, offsets = np.empty((len(cases), len(design.names))), np.empty(len(cases))
     for levels, places in groups.items():
-        at = {**dict(zip(factors, levels, strict=True)), **{name: values[places] for name, values in numbers.items()}}
+        at: dict[str, ArrayLike] = {name: values[places] for name, values in numbers.items()}
+        at.update(zip(factors, levels, strict=True))
         rows[places], offsets[places] = design.rows_at(at), design.offset_at(at)
     for place in np.flatnonzero(~np.isfinite(rows).all(axis=1) | ~np.isfinite(offsets)).tolist():
         design.row(cases[place])  # each says which term has no value there
