@@ -174,7 +174,7 @@ def test_a_bad_new_row_is_refused(typed, message):
         ("y ~ x +", "missing at the end"),
         ("y ~ (x", "not closed"),
         ("y ~ log(x", "not closed"),
-        ("y ~ x | a", "out of place"),
+        ("y ~ x | a", "calculator mixed"),
         ("y = x", "needs one ~"),
         ("~ x", "needs one ~"),
         ("y ~ 0", "nothing to fit"),

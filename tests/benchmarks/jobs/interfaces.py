@@ -40,6 +40,7 @@ COLUMNS = {
     "gee": {"formula": "count ~ x + arm", "family": "poisson", "cluster": "id", "correlation": "exchangeable"},
     "glm": {"formula": "ill ~ x + arm + wait", "family": "binomial"},
     "matched-pairs": {"first": "ill", "second": "later"},
+    "mixed": {"formula": "y ~ x + arm + (x | id)"},
     "nonlinear": {"formula": "y ~ a + b*exp(c*x)", "start": "a=0, b=1, c=1"},
     "normal-mean": {"y": "y"},
     "poisson-fit": {"counts": "count"},

@@ -17,8 +17,9 @@ from tui_infer.calculators.formula_models.coefficients import (
     coding_notes,
     coefficient_labels,
     coefficient_table,
+    t_columns,
 )
-from tui_infer.calculators.formula_models.effects import headline, mean_of, with_event
+from tui_infer.calculators.formula_models.effects import linear_lead, with_event
 from tui_infer.calculators.formula_models.fit_plots import fit_plot
 from tui_infer.calculators.formula_models.linear_model import LinearModel, read_linear_model
 from tui_infer.calculators.formula_models.linear_requests import with_cases, with_means, with_rival
@@ -117,7 +118,7 @@ def regression(
     sandwich = checked_sandwich(
         names, fit.sandwich_se * (math.nan if model.correlated else 1), fit.se, fit.basis, counts=fit.counts
     )
-    coefficients = _coefficients(names, fit, quantile, sandwich.se)
+    coefficients = coefficient_table(names, **t_columns(fit.estimate, fit.se, fit.df, level), sandwich_se=sandwich.se)
     report = Report(
         with_event(_summary(model, coefficients, level), design),
         values={
@@ -160,19 +161,6 @@ def _is_line(design: Design, fit: LinearFit) -> bool:
     return design.has_intercept and numerical and design.offset is None and len(design.names) == len(fit.estimate) == 2
 
 
-def _coefficients(names: list[str], fit: LinearFit, quantile: float, sandwich_se: Array) -> Table:
-    estimate, se, undefined = fit.estimate, fit.se, np.full(len(fit.estimate), math.nan)
-    return coefficient_table(
-        names,
-        estimate=estimate,
-        se=se,
-        lower=estimate - quantile * se,
-        upper=estimate + quantile * se,
-        p_value=2 * StudentT(fit.df).sf(np.abs(estimate / se)) if fit.rss else undefined,
-        sandwich_se=sandwich_se,
-    )
-
-
 def _terms(design: Design, fit: LinearFit) -> Table:
     table = {}
     for name, containing in design.containing.items():
@@ -186,12 +174,7 @@ def _summary(model: LinearModel, coefficients: Table, level: float) -> str:
     y, rows = design.response_name, plural(fit.n, "row")
     if not fit.rss:
         return f"The model fits {y} exactly in {rows}, which leaves no scatter to judge its errors by."
-    head = headline(design, fit.basis.kept)
-    lead = head.preface
-    if head.place is not None:
-        row = list(coefficients.values())[head.place]
-        subject = f"{mean_of(design)} {'changes by' if head.is_change else 'is'}"
-        lead = head.sentence(subject, [row["estimate"], row["lower"], row["upper"]], f"{percent(level)} t interval")
+    lead = linear_lead(design, fit.basis.kept, coefficients, level)
     if design.names == ("Intercept",):
         return lead
     variation = f"{'weighted ' * model.weighted}variation in {model.response_name}"

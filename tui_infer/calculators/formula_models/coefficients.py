@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import StudentT
 from tui_infer.errors import quoted
 from tui_infer.inputs.fields import Text
 from tui_infer.inputs.formulas import Design
@@ -18,10 +21,18 @@ UNDER_INTERACTION = (
 )
 
 
-def coefficient_table(names: Iterable[str], **columns: Array) -> Table:
+def coefficient_table(names: Iterable[str], /, **columns: Array) -> Table:
     """A row for each name, as in `coefficient_table(names, estimate=…, se=…)`."""
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
     return {name: dict(zip(columns, row, strict=True)) for name, row in zip(names, rows, strict=True)}
+
+
+def t_columns(estimate: Array, se: Array, df: Array | float, level: float) -> dict[str, Array]:
+    """With limits and p-values from Student's t. An error of 0 gives no test."""
+    law = StudentT(np.where(se > 0, df, 1))
+    reach = se * law.upper_quantile((1 - level) / 2)
+    p_value = np.where(se > 0, 2 * law.sf(np.abs(estimate / se)), np.nan)
+    return {"estimate": estimate, "se": se, "lower": estimate - reach, "upper": estimate + reach, "p_value": p_value}
 
 
 def coefficient_labels(level: float, method: str) -> dict[str, str]:

@@ -11,7 +11,8 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.numerics import orthogonalise
 from tui_infer.errors import quoted
 from tui_infer.inputs.formulas import Design
-from tui_infer.report.numbers import interval, number
+from tui_infer.report.model import Table
+from tui_infer.report.numbers import interval, number, percent
 
 _BLOCKS = 5  # a factor with this many columns is more often adjusted for than asked about
 _INVOLVED = 1e-7  # the share of an aliased column that another must explain, to be more than rounding
@@ -70,6 +71,16 @@ def infinite_lead(names: Sequence[str], estimate: Array, limits: Array, method: 
         ]
         return f"There is no finite estimate for {listed(lost)}: the fit improves for ever.{''.join(bounds[-1:])}"
     return ""
+
+
+def linear_lead(design: Design, kept: Sequence[int], coefficients: Table, level: float) -> str:
+    """The headline of a linear model, from its table of t intervals."""
+    head = headline(design, kept)
+    if head.place is None:
+        return head.preface
+    row = list(coefficients.values())[head.place]
+    subject = f"{mean_of(design)} {'changes by' if head.is_change else 'is'}"
+    return head.sentence(subject, [row["estimate"], row["lower"], row["upper"]], f"{percent(level)} t interval")
 
 
 def mean_of(design: Design) -> str:

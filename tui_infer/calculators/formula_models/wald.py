@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.coefficients import coefficient_labels, coefficient_table
+from tui_infer.calculators.formula_models.coefficients import coefficient_labels, coefficient_table, t_columns
 from tui_infer.core.arrays import Array
-from tui_infer.core.distributions import StudentT
 from tui_infer.core.estimating import Allowance
 from tui_infer.errors import UserError
 from tui_infer.inputs.formulas import Design
@@ -22,10 +21,8 @@ def wald_table(names: Iterable[str], estimate: Array, allowance: Allowance, leve
     """Intervals and p-values with an `allowance`, where the first of `columns` has an error. The others come last."""
     (key, plain), *others = columns.items()
     se, df = np.where(np.isnan(plain), np.nan, allowance)
-    law = StudentT(np.where(se > 0, df, 1))
-    reach = se * law.upper_quantile((1 - level) / 2)
-    figures = {"estimate": estimate, key: plain, "lower": estimate - reach, "upper": estimate + reach}
-    figures["p_value"] = np.where(se > 0, 2 * law.sf(np.abs(estimate / se)), np.nan)
+    columns = t_columns(estimate, se, df, level) | {"se": plain}
+    figures = {key if name == "se" else name: column for name, column in columns.items()}
     return coefficient_table(names, **figures, **dict(others), adjusted_se=se, df=df)
 
 

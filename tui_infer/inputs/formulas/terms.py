@@ -6,6 +6,7 @@ from itertools import chain
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import COMPARISONS, Token, tokenize
+from tui_infer.inputs.formulas.bars import find_bars
 from tui_infer.inputs.formulas.variables import Variable, column_variable, read_variable
 from tui_infer.inputs.tables import DataTable
 
@@ -39,7 +40,10 @@ def read_formula(text: str, data: DataTable, reserved: Iterable[str] = ()) -> Fo
     """`reserved` are columns with another role, such as weights, which `.` does not stand for."""
     left, right = split_formula(text)
     response = read_variable(tokenize(left, conditions=True), data)
-    parser = _Parser(tokenize(right, conditions=True), data, {*response.columns, *reserved})
+    tokens = tokenize(right, conditions=True)
+    if find_bars(tokens):
+        raise UserError("a term with a bar, as (1 | g), is a random effect. For normal data, use the calculator mixed.")
+    parser = _Parser(tokens, data, {*response.columns, *reserved})
     terms = parser.whole()
     if response.degree or response.is_offset:
         raise UserError(f"{quoted(response.name)} cannot be the response. Put it on the right of the ~.")
