@@ -30,7 +30,7 @@ def canonical_q() -> Formula:
         answer="(1/mu^2 - 1/m^2) sqrt(n m^3)/2",
         symbols={"n": (2, 20), "m": (0.5, 3), "mu": (0.5, 3)},
         called=["q"],
-        known={"l(mu)": "n (1/mu - m/(2 mu^2))", "mu_hat": "m"},
+        known={"mu_hat": "m"},  # not l, since j may be on either scale
         traps=[
             Trap("(m - mu) sqrt(n/m^3)", "That is Wald's statistic on the scale of μ. Use the canonical scale."),
             Trap("(m - mu) sqrt(n/m)/mu", "That is r itself. q is a Wald statistic."),
@@ -118,7 +118,7 @@ def location_proof() -> Proof:
         ],
         solution="It is the same form as in an exponential family, so the same r* follows. But q is now the "
         "standardised score, and not Wald's statistic. The constant c is Laplace's approximation to the area under "
-        "the density, and so is usually near 1.",
+        "the density, and so is near 1 if the density is nearly normal.",
     )
 
 
@@ -211,9 +211,9 @@ def two_fits(rng: Generator) -> Number:
 @exercise("nuisance-factor")
 def nuisance_factor() -> Formula:
     return Formula(
-        "A normal linear model has mean zβ, with p coefficients, and variance v, whose MLE is u. Take ψ = −1/(2v), "
-        "and let λ be the other canonical parameters. In r* for testing a value of v, q is Wald's statistic for ψ "
-        "times a factor C, the root of a ratio of two determinants of j_λλ. Find C.",
+        "A normal linear model has mean zβ, where the matrix z has p columns, and variance v, whose MLE is u. Take "
+        "ψ = −1/(2v), and let λ be the other canonical parameters. In r* for testing a value of v, q is Wald's "
+        "statistic for ψ times a factor C, the root of a ratio of two determinants of j_λλ. Find C.",
         answer="(u/v)^(p/2)",
         symbols={"u": (0.5, 3), "v": (0.5, 3), "p": (1, 6)},
         called=["C"],

@@ -290,6 +290,7 @@ def p_star() -> Formula:
         answer="(n/2 - 1) log(w) - n w/(2v)",
         symbols={"w": (0.3, 4), "v": (0.5, 3), "n": (3, 20)},
         up_to_constant_in="w",
+        known={"l(v)": "-(n/2) log(v) - n w/(2v)", "j_hat": "n/(2 w^2)"},
         traps=[
             Trap(
                 "(n/2) log(w) - n w/(2v)", "That lacks √ĵ, which varies with w. It is taken at the estimate, not at v."

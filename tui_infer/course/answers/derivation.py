@@ -172,6 +172,8 @@ class Derivation(Transcript):
             return self._unnamed(side)
         if agrees := self._goal.equals(typed, self._label, true):
             return _TRUE
+        if self._label == "j" and not self._before and self._goal.parameter in true.symbols - typed.symbols:
+            return Judgement(Standing.UNCHECKED, "That may be j at the estimate, which is not checked.")
         # With other symbols it may be the value at some point, and without n that for one observation.
         sampled = {"n", *scope.statistics, *(letter + EACH for letter in scope.sample)}
         is_alike = scope.others(typed) == scope.others(true) and typed.symbols <= true.symbols | sampled

@@ -63,7 +63,10 @@ class Goal:
         """The true value of a name, unless that is unknown or is taken at some other argument."""
         name, argument = parted(key(label))
         true = self.known.get(key(label)) or self.known.get(name)
-        return true if true is not None and argument in ("", *true.symbols) else None
+        if true is None or not argument:
+            return true
+        declared = {parted(key(each))[1] for each in self.given} - {""}  # l(w) is not l(v), though w is in it
+        return true if argument in true.symbols and argument in (declared or true.symbols) else None
 
     def equals(self, typed: Expression, label: str, true: Expression) -> bool | None:
         """Whether it will do as the known quantity of that name. A likelihood may drop a factor."""
@@ -130,6 +133,9 @@ class Ledger:
         name, argument = parted(key(label))
         if name and name not in map(key, self._scope.own):
             self.defined |= {name: side, key(label): side}
+            true = self._goal.known.get(name)
+            if true is not None and argument in true.symbols and self._goal.meaning(label) is None:
+                return  # l(w) is l(v) at a point, and its slope in w is no score
             if (argument := argument or self._goal.parameter) in side.value.symbols:
                 self.implied |= {each: replace(side, value=new) for each, new in _derived(name, argument, side.value)}
 
