@@ -148,15 +148,15 @@ def end_proof() -> Proof:
             ),
             TrueStep(
                 "bound",
-                "h lies below its tangent at 0. So no gₙ exceeds the pointwise limit of the gₙ, whose area is finite.",
-                after="limit",
+                "h lies below its tangent at 0. Put the tangent for h: each gₙ(z) is at most ___, of finite area.",
+                formula=blank("exp(-b z)", Trap("1", "That is a bound, but its area is infinite."), only="b z"),
                 uses="concave positive",
                 may_use="start",
             ),
             TrueStep(
                 "inside",
                 "By dominated convergence, the integral of gₙ tends to the integral of its limit.",
-                after="bound",
+                after="limit bound",
             ),
             TrueStep(
                 "end",
