@@ -88,7 +88,7 @@ def stabilise() -> Formula:
         answer="2 sqrt(k) asinh(sqrt(mu/k))",
         symbols={"mu": (0.3, 9), "k": (0.5, 6)},
         called=["g(mu)"],
-        known={"v(mu)": "mu + mu^2/k", "g(mu)": "2 sqrt(k) asinh(sqrt(mu/k))"},
+        known={"v(mu)": "mu + mu^2/k", "g'(mu)": "1/sqrt(mu + mu^2/k)"},
         traps=[
             Trap("1/sqrt(mu + mu^2/k)", "That is the slope of g. Integrate it."),
             Trap("2 sqrt(mu)", "That is for Poisson counts, the limit as k grows."),
