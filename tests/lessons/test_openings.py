@@ -58,6 +58,9 @@ ASKED = {
     "empirical-distribution/jackknife-median": ({"estimator": "median", "n": 80}, "As n grows"),
     "binomial-index/share-infinite": ({"n": 500}, "Over 400"),
     "binomial-index/posterior": ({"cap": 100_000}, "100,000"),
+    "censoring/three-ways": ({"method": "drop", "censored": 0.5}, "drop the censored half"),
+    "partial-likelihood/warp": ({"clock": "exp(t/5)"}, "exp(t/5)"),
+    "partial-likelihood/follow-up": ({"years": 8}, "8 years"),
     "laplace/scales": ({"scale": "log x"}, "scale of log x"),
     "modified-root/tails": ({"n": 3}, "n = 3"),
 }

@@ -37,7 +37,7 @@ from tui_infer.report.numbers import percent
     DERIVE,
     LEVEL,
     example={"data": "leukaemia", "formula": "weeks ~ treatment", "status": "relapsed"},
-    lesson="stratified-tables",
+    lesson="censoring",
     notes="""
     Each row has one time, from 0, at which it had the event or was censored. Censoring must say nothing of the time
     still to come. A `status` that is not 0/1, yes/no or true/false needs `event`, and R's 1/2 does too. Every other

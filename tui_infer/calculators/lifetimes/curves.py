@@ -18,7 +18,7 @@ from tui_infer.report.plot import Curve, Mark, Plot, Points, steps
 MOST_CURVES = 6  # that can be told apart in a plot, or followed in a table
 
 _MOST_TIMES = 6
-_MOST_TICKED = 60  # censored times in a curve: more would hide it
+_MOST_TICKED = 30  # censored times in a curve: more would hide it
 
 
 def curves_report(study: Study, times: Array | None, level: float) -> Report:
@@ -98,7 +98,7 @@ def _plots(study: Study, level: float) -> list[Plot]:
             steps(curve.times, each, f"{percent(level)} limits", np.nan) for each in curve.limits(level)
         ]
         marks = [steps(curve.times, curve.surviving, name), *limits, *_censored(curve)]
-        plots.append(plot(marks, f"The Kaplan–Meier curve of {name}, with pointwise log-log limits.", [name]))
+        plots.append(plot(marks, f"Kaplan–Meier for {name}, with pointwise log-log limits.", [name]))
     return plots
 
 
