@@ -21,6 +21,7 @@ LAST_FIGURE = "Very close, but the last figure is off. Round only at the end, an
 _WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _RESTATED = re.compile(r"(.*[/%].*|.*(?= \([\d.]+ ?%)) \(([-−]?[\d.]+ ?%?)\)")  # 1/12 (0.0833), or 0.5 (50%)
 _ASKS_FOR_PERCENT = re.compile(r"\b(what|which|as a|in|the) (per ?cent(age)?\b(?! point)|%)", re.IGNORECASE)
+_OF_A_MARGIN = re.compile(r"half[- ]width|margin of error|± h\b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,8 @@ class Number(Calculated[float, Numeral]):
 
     def _value(self, text: str, forks: Forks) -> Numeral:
         text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
+        if _OF_A_MARGIN.search(self.prompt):
+            text = re.sub(r"^(±|\+ ?/? ?[-−]) ?", "", text)
         first, space, rest = text.partition(" ")
         if first.lower() in _WORDS[: None if self.exact else 2]:
             text = f"{_WORDS.index(first.lower())}{space}{rest}"

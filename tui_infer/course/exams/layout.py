@@ -51,7 +51,8 @@ class Printed:
         lines = self.paper.say("Give these in turn, with ; between them.", "faint") if len(items) > 1 else []
         for item in items:
             label = sentence(f"{item.label}: ", "faint") if item.label else []
-            lines += self.paper.wrap([*label, *layout.how_to_type(item.question, "faint")], "  " * bool(label))
+            how = layout.how_to_type(item.question, "faint", working=not label)  # in one text, blanks take none
+            lines += self.paper.wrap([*label, *how], "  " * bool(label))
         return lines
 
     def _part(self, letter: str, part: Part) -> list[Line]:
