@@ -25,6 +25,7 @@ LAW = Blanks(
         "noncentrality": Formula(
             answer="d^2 (a - 1) (b - 1)/(a b)",
             symbols=TABLE | {"d": (0.5, 4)},
+            defined={"r": "(a - 1) (b - 1)"},
             known={"the odd entry's residual": "d (1 - 1/a) (1 - 1/b)"},
             traps=[
                 Trap("d^2", "The additive fit takes up part of the bump."),
@@ -136,6 +137,7 @@ def applied(a: int, b: int, total: int, y: int, row: int, column: int) -> Number
         traps=[
             Trap(lowered(a * b - 2), "Only the r dimensions of the residuals are shrunk."),
             Trap(e * (1 - (r - 2) / total), "That is the part of the residual that is kept."),
+            Trap(y - lowered(r - 2), "That is the new estimate. Give the amount by which it was lowered."),
         ],
         carry=Carry(["dimension", "constant"], lambda r, c: lowered(value_at(c, r=value_at(r, a=a, b=b)))),
         solution=f"Here r = {r}, and the residual is {e}. So the yield is lowered by {r - 2} × {e}/{total} = "

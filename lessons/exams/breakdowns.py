@@ -131,6 +131,7 @@ def applied(y: list[float]) -> Number:
         traps=[
             Trap(t, "That is T, before correction."),
             Trap(0.75 * t, "The bias is negative, so subtracting it adds."),
+            Trap(total / 6, "That is the exactly unbiased estimate. The bootstrap corrects a little less."),
         ],
         carry=Carry(["estimated"], lambda bias: t - value_at(bias, t=t, n=4)),
         solution=f"The six distances add to {number(total)}, so t = 2 × {number(total)}/16 = {number(t)}. Multiply by "

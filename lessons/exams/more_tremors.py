@@ -10,7 +10,7 @@ independent with density
 
     f(t; θ) = θ exp(θt)/(e^θ − 1),      0 < t < 1,
 
-which is uniform if θ = 0. The sum of the times is S. In (a) to (d), treat n as fixed."""
+which is uniform if θ = 0. The sum of the times is S. In (a) to (d), treat n ≥ 2 as fixed."""
 
 ALPHA, THETA = {"alpha": (0.01, 0.4)}, {"theta": (0.3, 5)}
 
@@ -81,8 +81,8 @@ As θ falls to 0 this tends to u²/2 = α.""",
 
 SIMILAR = Proof(
     "Now N is random. The test δ rejects when S > c(N), with size α given each N; if N = 0 it rejects with chance α. "
-    "Another test has size α at θ = 0 for every λ, and h(n) is its size given N = n. Prove that it is no more "
-    "powerful than δ, at any θ > 0 and λ.",
+    "Another test has size α at θ = 0 for every λ, and h(n) is its size given N = n. Prove that this test is no "
+    "more powerful than δ, at any θ > 0 and λ.",
     conditions={
         "similar": "The other test has size α for every λ",
         "sufficient": "Given N, the law of the times is free of λ",
@@ -94,11 +94,10 @@ SIMILAR = Proof(
         TrueStep(
             "sum",
             "The sum of {h(n) − α}λⁿ/n! is zero for every λ > 0.",
-            after="free",
             uses="similar",
             may_use="sufficient",
         ),
-        TrueStep("each", "So h(n) = α for every n.", after="sum", uses="series"),
+        TrueStep("each", "So h(n) = α for every n.", after="free sum", uses="series", may_use="sufficient"),
         TrueStep(
             "given",
             "So given any N = n, δ is at least as powerful as the other test, at each θ > 0.",
@@ -129,9 +128,10 @@ def applied(gaps: list[int]) -> Number:
         f"The year had {n} tremors, at times {', '.join(f'{1 - gap / 100:.2f}' for gap in gaps)}. Find the exact "
         "p-value of the test in (e).",
         answer=u**n / factorial(n),
-        traps=[Trap(u**n, "That is the volume of a cube. The region is its corner, a simplex.")],
-        solution=f"The times fall short of 1 by u = {u:g} in all. As u < 1, the chance that {n} uniforms add to less "
-        f"is the volume of a simplex, uⁿ/n! = {number(u**n / factorial(n))}.",
+        traps=[Trap(u**n, "That is the volume of a cube. The region is only one corner of it.")],
+        solution=f"The times fall short of 1 by u = {u:g} in all. For u < 1, one uniform is below u with chance u, "
+        "and the sum of two with chance u²/2. Each further term integrates this once more. So the p-value is "
+        f"uⁿ/n! = {number(u**n / factorial(n))}.",
     )
 
 

@@ -18,13 +18,16 @@ LAW = Blanks(
             answer="2n theta^(2n)/m^(2n + 1)",
             symbols={"theta": (0.8, 1.2), "n": (2, 6), "m": (1.2, 1.8)},
             known={"pr(M > m)": "(theta/m)^(2n)"},
-            traps=[Trap("2n theta^2/m^3 (1 - theta^2/m^2)^(n - 1)", "That is for the greatest width.")],
+            traps=[
+                Trap("2n theta^2/m^3 (1 - theta^2/m^2)^(n - 1)", "That is for the greatest width."),
+                Trap("n theta^n/m^(n + 1)", "Each of the n widths brings the square of θ/m."),
+            ],
         ),
         "mean": Formula(
             answer="2n theta/(2n - 1)",
             symbols=SYMBOLS,
             traps=[
-                Trap("n theta/(n - 1)", "The index of M is 2n, and not n."),
+                Trap("n theta/(n - 1)", "The power in pr(M > m) is 2n, and not n."),
                 Trap("theta/(2n - 1)", "That is the mean excess over θ. Add θ."),
             ],
         ),
@@ -90,7 +93,7 @@ BEST = Blanks(
             known={"E(M²)": "n theta^2/(n - 1)", "var(M)": "n theta^2/((n - 1) (2n - 1)^2)"},
             traps=[
                 Trap("theta^2/(4n)", "That is the Cramér–Rao formula, which fails when the support moves."),
-                Trap("theta^2/(4n^2)", "That is its limit. The exact value is a little more."),
+                Trap("theta^2/(4n^2)", "That holds only for large n. The exact value is a little more."),
             ],
         ),
     },
@@ -100,8 +103,8 @@ BEST = Blanks(
 )
 
 TAIL = Blanks(
-    "A lander is in danger from craters wider than a given c, which may be above or below θ. Find the best unbiased "
-    "estimator of pr(Y > c), when M < c and when M > c.",
+    "A lander is in danger from craters wider than a given c, which need not exceed θ. Find the best unbiased "
+    "estimator of pr(Y > c), when M is below c and when M is above c.",
     blanks={
         "below": Formula(
             answer="(1 - 1/n) (M/c)^2",

@@ -17,7 +17,7 @@ REDUCE = Choice(
     options=[
         Option("log S", "It is a one-to-one function of the canonical statistic.", right=True),
         Option("The maximum likelihood estimator of μ", "It is log(n/S).", right=True),
-        Option("Ȳ", "Its coefficient in the log likelihood is free of μ, so it is not sufficient."),
+        Option("Ȳ", "The likelihood's shape depends on S, which Ȳ does not determine. So it is not sufficient."),
         Option("The pair S and Ȳ", "It is sufficient, but Ȳ + log S is ancillary, so it is not complete."),
     ],
     several=True,

@@ -26,6 +26,7 @@ def only_projections() -> Proof:
                 "Take unit eigenvectors of A, at right angles, as axes. Then YᵀAY = ΣaᵢWᵢ², for eigenvalues aᵢ and "
                 "coordinates Wᵢ.",
                 uses="symmetric",
+                may_use="normal",
             ),
             TrueStep(
                 "term",
@@ -165,9 +166,9 @@ def worst_case(rng: Generator) -> Number:
             "Put the true means in the sum of squares between groups, and divide by σ².",
             "The two extreme groups contribute least when the overall mean is midway. Can the others contribute 0?",
         ],
-        solution=f"λ is m/σ² times the sum of the squared distances of the μᵢ from their mean. The two extremes give "
-        f"at least 2 × ({gap}/2)², and the rest give 0 if they are all midway. So λ = {m} × {gap}²/(2 × {sigma}²) = "
-        f"{number(unit / 2)}. The power is then at least "
+        solution=f"λ is {m}/σ² times the sum of the squared distances of the μᵢ from their mean. The two extremes "
+        f"give at least 2 × ({gap}/2)², and the rest give 0 if they are all midway. So λ = "
+        f"{m} × {gap}²/(2 × {sigma}²) = {number(unit / 2)}. The power is then at least "
         f"{float(NoncentralF(k - 1, k * (m - 1), unit / 2).sf(F(k - 1, k * (m - 1)).quantile(0.95))):.3f} at 5%.",
     )
 
@@ -275,7 +276,10 @@ def after_looking(rng: Generator) -> Blanks:
                 ],
             ),
         },
-        hints=["A contrast Σcᵢȳᵢ has variance σ²Σcᵢ²/m.", "Tukey reaches ws/√m, and Scheffé √(3f) standard errors."],
+        hints=[
+            "With m in each group, a contrast Σcᵢȳᵢ has variance σ²Σcᵢ²/m.",
+            f"Tukey reaches {w} × s/√m, and Scheffé √(3 × {f}) standard errors.",
+        ],
         solution=f"Here s/√m = {number(se)}. Tukey's interval is {d - a} ± {number(w * se)}. The contrast has Σcᵢ² = "
         f"1, so its standard error is s/√m too, and Scheffé's interval is {gap:g} ± {number(sqrt(3 * f) * se)}. That "
         "stays valid though the data suggested the split.",

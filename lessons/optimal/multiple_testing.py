@@ -66,7 +66,10 @@ def apply(rng: Generator) -> Blanks:
                 ],
             ),
         },
-        hints=["Holm's bounds are 0.05/10, 0.05/9, …. BH's are 0.005, 0.010, 0.015, …."],
+        hints=[
+            "Holm's bounds are 0.05/10, 0.05/9, …. BH's are 0.005, 0.010, 0.015, ….",
+            "For the adjusted value, work out 10p/j at that test's rank j, and at each later one. Take the least.",
+        ],
         solution=f"Holm first fails at rank {holm + 1}, whose bound is {number(0.05 / (m - holm), 3)}, and so rejects "
         f"{holm}. BH fails at rank {bh - 1}, but succeeds at rank {bh} and never after, and so rejects {bh}. The least "
         f"of 10p/j from rank {bh - 1} on is 10 × {p[bh - 1]:g}/{bh} = {number(adjusted)}.",
@@ -216,6 +219,7 @@ def better_of_two() -> Formula:
         known={"the variance of the difference": "2", "the chance of choosing the first": "Phi(d/sqrt(2))"},
         traps=[
             Trap("phi(d)", "The difference of the two errors has variance 2."),
+            Trap("phi(d)/Phi(d)", "That is for passing a fixed cut-off. Here the rival is random, and may be chosen."),
             Trap("1/sqrt(pi)", "That is for d = 0. With a clear winner there is less bias."),
             Trap("phi(d/sqrt(2))/sqrt(2)", "That is the part from choosing the first. Add that from the second."),
         ],

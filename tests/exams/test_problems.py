@@ -85,6 +85,12 @@ def test_a_printed_problem_gives_nothing_away_unless_asked():
         assert words not in sheet
 
 
+def test_a_printed_problem_offers_working_only_where_it_can_be_marked():
+    several, single = run("print", "exam/aphids").out.split("Answer as")[:2]
+    assert "show working" not in several
+    assert "show working" in single
+
+
 @pytest.mark.parametrize(
     ("name", "text", "status", "words"),
     [
@@ -92,6 +98,9 @@ def test_a_printed_problem_gives_nothing_away_unless_asked():
         ("floods/b", "ks", 1, "That is E(Y)"),
         ("floods/b", "(k", 2, "not closed"),
         ("floods/a", "n/θ - Σ 1/yᵢ; 1/mean(1/y)", 0, "Right"),
+        ("homing-pigeons/e", "4.35e-4; ±0.498", 0, "Right"),
+        ("barley-trials/a", "(a-1)(b-1); d^2 r/(ab)", 0, "Right"),
+        ("more-tremors/e", "f by 2; d by 3; b by 4; g by 1; a", 0, "Right"),
         ("floods/z", "1", 2, "no part 'z'"),
         ("floods", "1", 2, "exam/floods/a"),
         ("flood/a", "1", 2, "floods"),
