@@ -19,11 +19,13 @@ _SEPARATORS = (
     r";|,(?!\d)|(?<!\d),|\band\b|\. (?=[^\W\d])",
     r"(?<=[\d%])\s+(?=[-−]?[\d.])",
     ",",
-    r"(?<=[\d%)])\s+(?=[^\W\d]\S* ?=)",
+    r"(?<=[\d%)])\s+(?=[^\W\d]\S* ?=|\([a-z]\) )",
     r"\b(?:as|at|when|with|for|gives|giving)\b",
 )
-# A label may have = in it. A mere space will do after a word, or before a number.
-_AFTER_A_LABEL = rf"{RELATION}| (?=[-−]?[\d.]+( ?%)?$)|(?<=[a-z]{{4}}) (?=[\w(])(?!.*{RELATION})"
+# A label may have = in it. A mere space will do after a word or a letter in brackets, or before a number.
+_AFTER_A_LABEL = (
+    rf"{RELATION}| (?=[-−]?[\d.]+( ?%)?$)|(?<=[a-z]{{4}}) (?=[\w(])(?!.*{RELATION})|(?<=^\([a-z]\)) (?![*/^×÷])"
+)
 _NAME_AND_NUMBER = re.compile(r"([a-zA-Z.-]{2,}(?:\([\w ]+\))?) ([-−]?[\d.]+%?)")
 _SYNONYMS = {
     "standard error": "se",
