@@ -247,14 +247,15 @@ def bca(rng: Generator) -> Number:
     level = float(bca_level(0.05, below / 1000, a))
     return Number(
         f"Of 1000 bootstrap replicates, {below} are below the estimate, and the acceleration is a = {a}. The BCa "
-        "limit at level p is the replicates' quantile at Φ[w + (w + z)/{1 − a(w + z)}], with z = Φ⁻¹(p). At what "
-        "level is the quantile that is the lower limit of a 90% interval?",
+        "limit at level p is the replicates' quantile at Φ[w + (w + z)/{1 − a(w + z)}], where z = Φ⁻¹(p) and w "
+        "corrects for bias. At what level is the quantile that is the lower limit of a 90% interval?",
         answer=level,
         also=[Normal().cdf(round(w, 3) + (round(w, 3) - 1.645) / (1 - a * (round(w, 3) - 1.645)))],
         traps=[
             Trap(0.05, "That is the percentile limit, with neither correction."),
             Trap(Normal().cdf(2 * w + z), "That corrects for bias, but leaves out the acceleration."),
             Trap(float(bca_level(0.05, 1 - below / 1000, a)), "Φ(w) is the share below the estimate, so w > 0 here."),
+            Trap(float(bca_level(0.1, below / 1000, a)), "A 90% interval leaves 5% in each tail, so p = 0.05."),
             Trap(float(bca_level(0.95, below / 1000, a)), "That is for the upper limit. For the lower, z is negative."),
         ],
         hints=["First find w from the share of replicates below t.", f"w = Φ⁻¹({below / 1000}), and z = −1.645."],

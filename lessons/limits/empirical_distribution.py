@@ -54,7 +54,7 @@ def band(n: int, seed: int) -> Report:
     distances, wait, y = kolmogorov_distance(u.T), Exponential(1), np.linspace(0, 4, 400)
     seen = empirical_cdf(wait.quantile(u[:, 0]), y)
     edges = [Curve(y, np.clip(seen + side, 0, 1), "band") for side in (-half, half)]
-    caption = f"One sample. The band is ±{half:.3f}, and its widest error is {distances[0]:.3f}."
+    caption = f"One sample. The band is ±{half:.3f}, and the distance D is {distances[0]:.3f}."
     return Report(
         f"In 1000 samples all nine hold in {ordinary.mean():.0%}, and the band in {np.mean(distances <= half):.0%}.",
         plots=lambda: [Plot([*edges, Curve(y, wait.cdf(y), "true F")], x="y", y="F(y)", caption=caption)],

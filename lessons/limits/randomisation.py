@@ -148,11 +148,12 @@ def design(rng: Generator) -> Blanks:
 
 @exercise("symmetry-proof")
 def symmetry_proof() -> Proof:
-    blank = formulas_in({"K": (4, 64), "alpha": (0.01, 0.3)})
+    blank = formulas_in({"K": (4, 64), "alpha": (0.01, 0.3)}, defined={"n": "log(K)/log(2)"})
     return Proof(
         "Nothing is randomised, but D₁, …, Dₙ are independent, and each has its own law, symmetric about 0. Let g run "
-        "over the K = 2ⁿ ways to change signs. For a statistic T, let p(d) be the share of g with T(gd) ≥ T(d). Let "
-        "R(d) be the number of g with p(gd) ≤ α. Prove that pr{p(D) ≤ α} ≤ α.",
+        "over the K = 2ⁿ ways to change signs, and write gd for the vector d so changed. For a statistic T, let "
+        "p(d) be the share of g with T(gd) ≥ T(d). Let R(d) be the number of g with p(gd) ≤ α. Prove that "
+        "pr{p(D) ≤ α} ≤ α.",
         conditions={
             "independent": "The Dᵢ are independent",
             "symmetric": "Each Dᵢ has a law symmetric about 0",
@@ -168,7 +169,8 @@ def symmetry_proof() -> Proof:
             ),
             TrueStep(
                 "count",
-                "In one list of K values, at most j have j or fewer at least as large. So, for every d, R(d) ≤ ___.",
+                "Rank that list from the top, giving ties their last place. At most x values have a rank of x or less, "
+                "for any real x ≥ 0. So R(d) ≤ ___, with no rounding.",
                 after="orbit",
                 formula=blank("alpha K", Trap("alpha", "R is a count, and not a share.")),
                 may_use="group",
@@ -253,9 +255,9 @@ def plus_one(rng: Generator) -> Blanks:
     b, percentage = list(product((20, 30, 40, 50), (5, 10)))[rng.integers(8)]
     allowed, valid = floor(b * percentage / 100), floor((b + 1) * percentage / 100)
     return Blanks(
-        f"A permutation test draws B = {b} arrangements, of which b are at least as extreme as the one observed. Ties "
-        f"are negligible. If the null hypothesis is true, what is the probability of a p-value of at most "
-        f"{percentage / 100}, when that is worked out as b/B, and when as (1 + b)/(B + 1)?",
+        f"A permutation test draws B = {b} arrangements at random, of which b are at least as extreme as the one "
+        "observed. Ties are negligible. If the null hypothesis is true, what is the probability of a p-value of "
+        f"at most {percentage / 100}, when that is worked out as b/B, and when as (1 + b)/(B + 1)?",
         blanks={
             "without the 1": Number(
                 answer=(allowed + 1) / (b + 1),
@@ -267,7 +269,10 @@ def plus_one(rng: Generator) -> Blanks:
             ),
             "with it": Number(
                 answer=valid / (b + 1),
-                traps=[Trap((valid + 1) / (b + 1), f"b = {valid} gives {valid + 1}/{b + 1}, which is too large.")],
+                traps=[
+                    Trap((valid + 1) / (b + 1), f"b = {valid} gives {valid + 1}/{b + 1}, which is too large."),
+                    Trap(percentage / 100, f"That is only a bound. The chance is a multiple of 1/{b + 1}."),
+                ],
             ),
         },
         hints=[

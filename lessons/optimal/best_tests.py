@@ -85,12 +85,13 @@ def shopping(rng: Generator) -> Number:
 
 @exercise("lifetime")
 def lifetime() -> Blanks:
-    blank = formulas_in({"alpha": (0.01, 0.3), "theta": (0.1, 0.9)})
+    symbols = {"alpha": (0.01, 0.3), "theta": (0.1, 0.9)}
+    blank, lower_bound = formulas_in(symbols), formulas_in(symbols, bound="lower")
     return Blanks(
         "One lifetime Y has density 2θy exp(−θy²), for y > 0. Find the most powerful test of θ = 1, at level α, "
         "against a given θ < 1. It compares Y with a cut-off. Give that cut-off, and the power.",
         blanks={
-            "cut-off": blank(
+            "cut-off": lower_bound(
                 "sqrt(-log(alpha))",
                 Trap("sqrt(-log(1 - alpha))", "That rejects for small Y. With θ < 1 the ratio f₁/f₀ rises with y."),
                 Trap("-log(alpha)", "That is the cut-off for Y²."),

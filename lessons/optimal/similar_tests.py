@@ -142,7 +142,7 @@ def coin_proof() -> Proof:
                 "end",
                 "Only one outcome has V = 0. So δ(0, 0) = ___, which is neither 0 nor 1.",
                 after="series",
-                formula=blank("alpha"),
+                formula=blank("alpha", where={"b": "alpha"}),
             ),
             FalseStep(
                 "With no events there is no evidence, so an unbiased test has δ(0, 0) = ___.",
@@ -182,6 +182,7 @@ def two_waits() -> Blanks:
             "power": blank(
                 "r alpha / (r alpha + 1 - alpha)",
                 Trap("alpha / (alpha + r (1 - alpha))", "That falls as r rises. X has the larger mean, not rate."),
+                Trap("alpha^(1/r)", "That compares X with a fixed cut-off. This one depends on Y, so average over Y."),
                 Trap("(1 - alpha) / (r alpha + 1 - alpha)", "That is the chance of not rejecting."),
             ),
         },

@@ -52,6 +52,9 @@ def test_the_patients_needed():
         return stats.binom.sf(stats.binom.isf(0.05, n, 0.5), n, 0.8)
 
     assert_says(LESSON, "with «23» patients", next(n for n in count(1) if power(n) >= 0.9))
+    gain = stats.norm.ppf(0.8)  # in standard deviations
+    assert_says(LESSON, "a mean gain of «1.7» hours", 2 * gain)
+    assert_says(LESSON, "measuring needs «13»", np.ceil(one / 4 / gain**2))
     assert_says(LESSON, "with 25 it is back to «0.89»", power(25))
 
 

@@ -23,7 +23,8 @@ def test_darwins_maize():
     assert exact["p_greater"] * 32768 == (totals(D) >= 314).sum() == 863
     assert_says(LESSON, "total is «314» and their mean «20.9»", D.sum(), D.mean())
     assert_says(LESSON, "t = «2.15», and a two-sided p of «0.0497»", student.statistic, student.pvalue)
-    assert_says(LESSON, "«863» are at least 314, so the two-sided p-value is «0.0527»", 863, exact["p_value"])
+    assert_says(LESSON, "«863» are at least 314, and as many are at most −314", (totals(D) <= -314).sum())
+    assert_says(LESSON, "So the two-sided p-value is «0.0527»", exact["p_value"])
     assert_says(LESSON, "| «124» | «108» | «26» | «10» | «−10» | «−26» |", *sorted(totals(D[:3]))[:1:-1])
     z = D.sum() / math.sqrt(D @ D)
     assert_says(LESSON, "√«26518» = «1.93», whose two tails hold «0.054»", D @ D, z, 2 * stats.norm.sf(z))
@@ -37,7 +38,9 @@ def test_darwins_maize():
 
 def test_the_other_figures():
     ranks = stats.wilcoxon(D, alternative="greater")
-    assert_says(LESSON, "is «96» for Darwin, out of a possible 120, and p = «0.041»", ranks[0], 2 * ranks.pvalue)
+    assert_says(
+        LESSON, "«96» for Darwin, out of a possible 120, with a two-sided p of «0.041»", ranks[0], 2 * ranks.pvalue
+    )
     assert_says(LESSON, "«13» of 15 are positive, and p = «0.007»", (D > 0).sum(), stats.binomtest(13, 15).pvalue)
     plants = calculate("permutation", data="plant_growth", y="weight", group="group", where="group != 'trt1'").values
     assert_says(LESSON, "by «0.494» on average. Of the «184,756» ways", -plants["estimate"], math.comb(20, 10))
