@@ -93,8 +93,3 @@ def test_bad_priors(fields, message):
     with pytest.raises(UserError, match=message) as raised:
         calculate("bayes", **{"y": Y, "family": "normal", **fields})
     assert raised.value.field == "prior"
-
-
-def test_three_parameters_are_too_many():
-    with pytest.raises(UserError, match="at most 2"):
-        calculate("bayes", y=Y, logpdf="-(y-a)^2 - b^2 - c^2", start="a=0, b=0, c=0", prior="flat")

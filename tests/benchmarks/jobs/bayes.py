@@ -1,9 +1,13 @@
 """A posterior's mean, sd, median, limits and marginal likelihood, beside the same by scipy.integrate.quad.
 
-The peer is told where the mass lies, and has its log density written out in plain NumPy.
+The peer is told where the mass lies, and has its log density written out in plain NumPy. Sampling is timed for each
+4,000 effective draws of the slowest parameter, warm-up included. emcee has 32 walkers, started in the posterior, and a
+vectorised density.
 """
 
+import importlib.util
 import math
+import time
 
 import numpy as np
 from scipy import integrate, optimize
@@ -12,7 +16,7 @@ from benchmarks.harness import Row, best_time
 from tui_infer import calculate
 from tui_infer.core.distributions import Cauchy, Gamma, Normal
 from tui_infer.core.likelihood import family
-from tui_infer.core.posterior import posterior
+from tui_infer.core.posterior import Draws, posterior
 
 
 def by_quad(density, low, high):
@@ -35,6 +39,37 @@ def ours(model, y, prior):
 def beside_quad(job, mine, theirs):
     np.testing.assert_allclose(mine(), theirs(), rtol=1e-4)
     return Row(job, best_time(mine), "scipy.integrate.quad", best_time(theirs))
+
+
+def beside_emcee(size, n):
+    """A normal regression with `size` parameters, the last being log σ."""
+    rng = np.random.default_rng(size)
+    x = rng.normal(1, 1, (n, size - 1))
+    y = x.sum(axis=1) + rng.normal(size=n)
+    slopes = [f"b{j}" for j in range(size - 1)]
+    fields = {
+        "data": {"y": y, **{f"x{name}": column for name, column in zip(slopes, x.T, strict=True)}},
+        "logpdf": f"-s - (y - {' - '.join(f'{name}*x{name}' for name in slopes)})^2/(2*exp(2*s))",
+        "start": ", ".join(f"{name}=0" for name in [*slopes, "s"]),
+    }
+
+    def mine():
+        return calculate("bayes", y="y", prior="flat", **fields)
+
+    def log_density(theta):
+        return -n * theta[:, -1] - ((y - theta[:, :-1] @ x.T) ** 2).sum(axis=1) / (2 * np.exp(2 * theta[:, -1]))
+
+    effective = min(row["ess_bulk"] for row in mine().tables["mixing"].values())
+    theirs = None
+    if importlib.util.find_spec("emcee"):
+        import emcee
+
+        sampler, began = emcee.EnsembleSampler(32, size, log_density, vectorize=True), time.process_time()
+        sampler.run_mcmc([*np.linalg.lstsq(x, y)[0], 0] + rng.normal(size=(32, size)) / n**0.5, 5000)
+        spent, chains = time.process_time() - began, sampler.get_chain(discard=500).T
+        theirs = spent * 4000 / min(Draws(each).bulk_size for each in chains)
+    ours = best_time(mine, clock=time.process_time) * 4000 / effective
+    return Row(f"4,000 effective draws, {size} parameters, n = {n:,}", ours, "emcee", theirs)
 
 
 def rows():
@@ -62,3 +97,5 @@ def rows():
     for count, fields in ((1, {"fix": "scale=1", "prior": "cauchy(0, 1)"}), (2, {"prior": "jeffreys"})):
         whole = best_time(lambda fields=fields: calculate("bayes", y=y, family="logistic", **fields))
         yield Row(f"bayes, the whole report, {count} free", whole, target=None)
+    for size, n in ((3, 50), (10, 200), (4, 5000)):
+        yield beside_emcee(size, n)

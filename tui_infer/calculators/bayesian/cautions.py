@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_infer.core.floats import TINY
 from tui_infer.core.model import Range
-from tui_infer.core.posterior import AGREEMENT, Axis, Posterior
+from tui_infer.core.posterior import AGREEMENT, Axis, Factor, Posterior, Sampled, wald_limits
 from tui_infer.report.model import Notice
 from tui_infer.report.numbers import interval, number, percent, plural
 
@@ -18,25 +18,13 @@ _LOW_GROUND = 1.5  # a fall in log density, short of that at a normal prior's 95
 def cautions(found: Posterior, likely: Mapping[str, list[Range]]) -> Iterator[Notice]:
     """`likely` has the pieces of each parameter's likelihood set, at `CONFLICT_LEVEL`."""
     for name, marginal in found.marginals.items():
-        if likely[name] and all(_conflicts(found, name, piece) for piece in likely[name]):
-            data = interval(likely[name][0][0], likely[name][-1][1])
-            centre = number(found.prior.factors[found.model.index(name)].landmarks[2])
-            message = (
-                f"The prior and the data conflict. The prior for {name} has median {centre} and gives little weight to"
-                f" the values that the data support, {data}. Check the prior, the model and the units before you trust"
-                " the posterior."
-            )
-            yield Notice(code="conflict", message=message)
+        yield from _conflict(name, found.prior.factors[found.model.index(name)], likely[name])
         if len(marginal.peaks) > 1:
             places = ", ".join(number(peak, 3) for peak in marginal.peaks)
             message = f"The posterior for {name} has several peaks, near {places}. One interval describes it poorly."
             yield Notice(code="multimodal", message=message)
         if not math.isfinite(marginal.sd):
-            lacking = "sd" if math.isfinite(marginal.mean) else "mean or sd"
-            message = (
-                f"The posterior for {name} has too heavy a tail for a finite {lacking}. Use its median and limits."
-            )
-            yield Notice(code="heavy-tails", message=message)
+            yield _heavy_tail(name, "a finite sd" if math.isfinite(marginal.mean) else "a finite mean or sd")
     if not found.model.regular:
         message = "The model is not regular, so the likelihood interval's level is in doubt. The posterior holds."
         yield Notice(code="non-regular", message=message)
@@ -51,12 +39,41 @@ def cautions(found: Posterior, likely: Mapping[str, list[Range]]) -> Iterator[No
         yield Notice(code="approximation", message=message)
 
 
-def _conflicts(found: Posterior, name: str, likely: Range) -> bool:
+def sampling_cautions(found: Sampled) -> Iterator[Notice]:
+    likely = wald_limits(found, CONFLICT_LEVEL)
+    for (name, margin), factor in zip(found.marginals.items(), found.target.prior.factors, strict=True):
+        yield from _conflict(name, factor, [likely[name]])
+        if margin.has_valley:
+            message = f"The posterior for {name} has several peaks: see its plot. One interval describes it poorly."
+            yield Notice(code="multimodal", message=message)
+        if margin.lacks(1):
+            yield _heavy_tail(name, "a finite mean or sd")
+        elif margin.lacks(2):
+            yield _heavy_tail(name, "a finite sd, or for draws to settle its mean")
+        elif math.isnan(margin.sd):
+            yield _heavy_tail(name, f"draws to settle its {'mean or ' * math.isnan(margin.mean)}sd")
+
+
+def _heavy_tail(name: str, lacking: str) -> Notice:
+    message = f"The posterior for {name} has too heavy a tail for {lacking}. Use its median and limits."
+    return Notice(code="heavy-tails", message=message)
+
+
+def _conflict(name: str, factor: Factor, likely: list[Range]) -> Iterator[Notice]:
+    if likely and all(_conflicts(factor, piece) for piece in likely):
+        message = (
+            f"The prior and the data conflict. The prior for {name} has median {number(factor.landmarks[2])} and gives"
+            f" little weight to the values that the data support, {interval(likely[0][0], likely[-1][1])}. Check the"
+            " prior, the model and the units before you trust the posterior."
+        )
+        yield Notice(code="conflict", message=message)
+
+
+def _conflicts(factor: Factor, likely: Range) -> bool:
     """Whether the values lie beyond the prior's own limits, where its density is low.
 
     The second test spares a vague prior such as gamma(0.001, 0.001), whose limits are both next to 0.
     """
-    factor = found.prior.factors[found.model.index(name)]
     if factor.law is None or np.isnan(likely).any():
         return False
     below = factor.law.cdf(likely[1]) - factor.law.cdf(float(factor.support[0]))

@@ -1,4 +1,4 @@
-"""Plots of prior, likelihood and posterior, and of the next observation."""
+"""Plots of prior, likelihood and posterior, of the next observation, and of draws."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,14 +7,17 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.model import Range
-from tui_infer.core.posterior import Posterior, Predictive
+from tui_infer.core.posterior import Factor, Margin, Posterior, Predictive
 from tui_infer.report.numbers import interval, number, percent
-from tui_infer.report.plot import Contours, Curve, Mark, Plot, Spikes, VLine
+from tui_infer.report.plot import Contours, Curve, Histogram, Mark, Plot, Spikes, VLine
 
 _POINTS = 80  # along a curve: one for each column of the screen
 _MOST_STRETCH = 6  # how far the axis may grow to take in the prior, if it overlaps the rest
 _MOST_SPIKES = 70  # that a plot has columns for
 _REGIONS = (0.5, 0.95)  # the probabilities inside the contours
+_BINS = 30
+_TRACED = 2  # chains, and their first draws: as many as a small plot can keep apart
+_TRACE_LENGTH = 60
 
 
 def three_curves(found: Posterior, name: str, level: float, likely: Range, null: Mapping[str, float]) -> Plot:
@@ -62,6 +65,28 @@ def next_observation(ahead: Predictive, discrete: bool, level: float) -> Plot:
         mark = Curve(y, ahead.density(y))
     caption = f"The model averaged over the posterior. The next observation has median {number(ahead.quantile(0.5))}."
     return Plot([mark], x="next observation", y="probability" if discrete else "density", caption=caption)
+
+
+def histogram(name: str, margin: Margin, factor: Factor, level: float, null: Mapping[str, float]) -> Plot:
+    limits, (first, last) = margin.interval(level), margin.interval(max(level, 0.998))
+    width = limits[1] - limits[0]
+    edges = np.linspace(max(first, limits[0] - width / 2), min(last, limits[1] + width / 2), _BINS + 1)
+    draws = margin.values.ravel()
+    marks: list[Mark] = [Histogram(draws, "posterior", edges), Histogram(draws, "tails", edges, outside=limits)]
+    if factor.proper:
+        x = _grid(edges[0], edges[-1])
+        marks.append(Curve(x, np.exp(factor.log_density(x)), "prior"))
+    if name in null and edges[0] <= null[name] <= edges[-1]:
+        marks.append(VLine(null[name], "null"))
+    caption = f"Of the draws of {name}, {percent(level)} lie from {interval(*limits)}."
+    return Plot(marks, x=name, y="density", caption=caption)
+
+
+def trace(name: str, margin: Margin) -> Plot:
+    shown = margin.values[:_TRACED, :_TRACE_LENGTH]
+    marks = [Curve(np.arange(1, len(chain) + 1), chain, f"chain {k}") for k, chain in enumerate(shown, 1)]
+    caption = f"The first draws of {name}, which mixes most slowly. Each chain should cross the whole band often."
+    return Plot(marks, x="draw", y=name, caption=caption)
 
 
 def _abscissae(found: Posterior, name: str, likely: Range) -> Array:

@@ -84,7 +84,7 @@ _NO_RISE = 1e-10  # a likelihood ratio statistic that is only rounding
     in most software, and Firth's W_E, with the expected information at the null. Only these and the Wald interval
     depend on `scale`. One parameter at the end of its range is tested by ½χ²₀ + ½χ²₁, where that law holds.
 
-    A typed `logpdf` is written in `y`, any other columns and at most 12 parameters, and is differentiated exactly.
+    A typed `logpdf` is written in `y`, any other columns and at most 30 parameters, and is differentiated exactly.
     Its tests use the observed information throughout. Each parameter's range is where the formula is finite: add
     `log(sign(a))` to keep a above 0. A support that ends at a parameter, as the Pareto's does, is recognised if the
     density has all its constants. Otherwise add `log(sign(y - a))` for y > a.

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tui_infer.expressions import Expression
     from tui_infer.inputs.tables import DataTable
 
-MOST_PARAMETERS = 12  # the second derivatives to work out grow as its square
+MOST_PARAMETERS = 30  # the second derivatives to work out grow as its square
 
 
 def typed_model(logpdf: str, start: Values, y: Array, fix: Values | None = None) -> Model:
@@ -61,12 +61,16 @@ def model_of(formula: Expression, start: Values, fix: Values, data: Observations
     pairs = [(j, k) for j in range(size) for k in range(j + 1)]
     bends = [slopes[j].derivative(names[k]) for j, k in pairs]
     value_of, derivatives_of = compile_together([formula]), compile_together([*slopes, *bends])
+    score_of = compile_together(slopes)
 
     def symbols(data: Observations, theta: Theta) -> dict[str, Array | float]:
         return {**data.covariates, **fix, **dict(zip(names, theta, strict=True)), "y": data.y}
 
     def log_density(data: Observations, theta: Theta) -> Array:
         return value_of(symbols(data, theta))[0]
+
+    def score(data: Observations, theta: Theta) -> list[Array]:
+        return score_of(symbols(data, theta))
 
     def derivatives(data: Observations, theta: Theta) -> Derivatives:
         terms = derivatives_of(symbols(data, theta))
@@ -79,7 +83,7 @@ def model_of(formula: Expression, start: Values, fix: Values, data: Observations
     confined = support.confine(log_density) if support else log_density
     stated = f" Its support is {_written(support, names)}." if support else ""
     _check_start(confined(data, list(origin)), data.y, stated)
-    model = Typed(confined, derivatives, start, data, support, _has_factorial(formula))
+    model = Typed(confined, derivatives, score, start, data, support, _has_factorial(formula))
     if data.covariates and len(model.corners) > 1:  # moving one at a time would stall short of the maximum
         cure = "Use a smooth density, or robust for a regression that resists outliers."
         raise UserError(f"with columns in it, the log density may have corners in only one parameter. {cure}", "logpdf")

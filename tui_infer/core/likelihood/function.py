@@ -101,6 +101,14 @@ class Likelihood:
         return total
 
     @infinities_allowed
+    def score_at(self, theta: Array, samples: Integers) -> Array:
+        score = np.zeros(theta.shape)
+        for part, data, columns in self._blocks(theta, samples):
+            for j, term in enumerate(self.model.score(data, columns)):
+                score[part, j] += _total(term, data)
+        return score
+
+    @infinities_allowed
     def derivatives_at(self, theta: Array, samples: Integers) -> tuple[Array, Array]:
         count, size = theta.shape
         score, observed = np.zeros((count, size)), np.zeros((count, size, size))

@@ -49,6 +49,10 @@ class Model:
         """
         raise NotImplementedError
 
+    def score(self, data: Observations, theta: Theta) -> Sequence[Term]:
+        """The first of the `derivatives`, for a model that can give them more quickly alone."""
+        return self.derivatives(data, theta)[0]
+
     def information(self, theta: Theta) -> Matrix | None:
         """The expected information in one observation, if it is known."""
         return None
@@ -95,6 +99,9 @@ class Fixed(Model):
     def derivatives(self, data: Observations, theta: Theta) -> Derivatives:
         score, observed = self._whole.derivatives(data, self._filled(theta))
         return self._kept(score), [self._kept(row) for row in self._kept(observed)]
+
+    def score(self, data: Observations, theta: Theta) -> Sequence[Term]:
+        return self._kept(self._whole.score(data, self._filled(theta)))
 
     def start(self, y: Array, known: Known, frequency: Frequency) -> Sequence[Term]:
         return self._kept(self._whole.start(y, self._filled(known), frequency))

@@ -40,13 +40,14 @@ class Typed(Model):
         self,
         log_density: LogDensity,
         derivatives: Callable[[Observations, Theta], Derivatives],
+        score: Callable[[Observations, Theta], Sequence[Term]],
         start: Mapping[str, float],
         data: Observations,
         support: Support | None = None,
         counts: bool = False,
     ) -> None:
         self.support, self._counts = support, counts  # the first, if `log_density` is known to end at a parameter
-        self._log_density, self._derivatives = log_density, derivatives
+        self._log_density, self._derivatives, self._score = log_density, derivatives, score
         self.names, self._start = tuple(start), np.array(list(start.values()), dtype=float)
         data, every = data.at(data.y.ravel()), range(len(start))
         finder = RangeFinder(log_density, self._start, data)
@@ -65,6 +66,9 @@ class Typed(Model):
 
     def derivatives(self, data: Observations, theta: Theta) -> Derivatives:
         return self._derivatives(data, theta)
+
+    def score(self, data: Observations, theta: Theta) -> Sequence[Term]:
+        return self._score(data, theta)
 
     def bounds(self, y: Array) -> Sequence[Range]:
         return self._bounds

@@ -1,4 +1,4 @@
-"""Posterior distributions of one or two parameters, by deterministic quadrature on the likelihood engine.
+"""Posterior distributions on the likelihood engine: by quadrature for one or two parameters, and by sampling for more.
 
 A prior is a distribution, "flat" or "jeffreys": one for every parameter, or a mapping from their names.
 
@@ -20,6 +20,8 @@ The prior that has two stated quantiles:
 
 >>> print(f"{prior_with_quantiles('beta', {0.25: 0.5, 0.81: 0.9}).a:.4f}")
 2.0000
+
+`sample_posterior` takes the same arguments as `posterior`, and `Draws` judges the output of any chains.
 """
 
 from collections.abc import Mapping
@@ -28,16 +30,27 @@ from numpy.typing import ArrayLike
 
 from tui_infer.core.likelihood import Model, Observations, maximise
 from tui_infer.core.posterior.axis import Axis
+from tui_infer.core.posterior.diagnostics import Draws
 from tui_infer.core.posterior.elicitation import prior_with_quantiles
 from tui_infer.core.posterior.joint import AGREEMENT, Posterior
 from tui_infer.core.posterior.marginal import Marginal
 from tui_infer.core.posterior.prediction import Predictive
-from tui_infer.core.posterior.priors import Choice, prior_for
-from tui_infer.core.posterior.refusals import ImproperError
+from tui_infer.core.posterior.priors import Choice, Factor, Prior, prior_for
+from tui_infer.core.posterior.refusals import ImproperError, UnmixedError
+from tui_infer.core.posterior.sampling.margin import Margin
+from tui_infer.core.posterior.sampling.questions import (
+    MOST_INTEGRATED,
+    null_total,
+    predictive_draws,
+    sample_posterior,
+    wald_limits,
+)
+from tui_infer.core.posterior.sampling.run import EFFECTIVE, Progress, Sampled
 
 __all__ = [
-    "AGREEMENT", "Axis", "Choice", "ImproperError", "Marginal", "Posterior", "Predictive", "posterior",
-    "prior_with_quantiles",
+    "AGREEMENT", "EFFECTIVE", "MOST_INTEGRATED", "Axis", "Choice", "Draws", "Factor", "ImproperError", "Margin",
+    "Marginal", "Posterior", "Predictive", "Prior", "Progress", "Sampled", "UnmixedError", "null_total", "posterior",
+    "predictive_draws", "prior_with_quantiles", "sample_posterior", "wald_limits",
 ]  # fmt: skip
 
 

@@ -16,7 +16,7 @@ from tui_infer.core.posterior.marginal import Marginal
 from tui_infer.core.posterior.overflow import overflow_limits
 from tui_infer.core.posterior.priors import Prior
 from tui_infer.core.posterior.quadrature import Effort, Integrals, integrate
-from tui_infer.core.posterior.refusals import ImpossibleError, ImproperError
+from tui_infer.core.posterior.refusals import ImpossibleError, ImproperError, towards
 from tui_infer.errors import UserError
 
 _ALONE, _NESTED = Effort(1e-9, 400), Effort(3e-5, 40)  # nested integrals multiply their costs, so each is rougher
@@ -35,6 +35,7 @@ _NARROWED = 1000  # a peak this many times narrower than usual is on its way to 
 class Posterior:
     """`marginals` has each parameter's distribution. `log_marginal` is log pr(y), or NaN under an improper prior.
 
+    `log_total` is the log of the integral of prior × likelihood, whatever the prior.
     `likelihood` is the one integrated. If the data were grouped for it, `grouping_error` is how far its log strays
     across the posterior. `discrepancy` is the share by which the two orders of integration disagree.
     """
@@ -51,8 +52,8 @@ class Posterior:
             self._offset, self.grouping_error = self._compare_likelihoods()
             if self.grouping_error < _GROUPING:
                 break
-        self._log_total = min(self.marginals.values(), key=lambda each: each.extrapolated).log_total + self._offset
-        self.log_marginal = self._log_total if prior.proper else math.nan
+        self.log_total = min(self.marginals.values(), key=lambda each: each.extrapolated).log_total + self._offset
+        self.log_marginal = self.log_total if prior.proper else math.nan
 
     @property
     def discrepancy(self) -> float:
@@ -62,7 +63,7 @@ class Posterior:
     def log_density(self, /, **parameters: Array) -> Array:
         """The log of the joint density. The values broadcast, and must lie within the priors' supports."""
         theta = [np.asarray(parameters[name]) for name in self.model.names]
-        return self._log_joint(theta) + self._offset - self._log_total
+        return self._log_joint(theta) + self._offset - self.log_total
 
     def log_bayes_factor(self, null: Mapping[str, float]) -> float:
         """log B₀₁, for the point `null` over this prior. It is NaN unless the parameters tested have proper priors.
@@ -74,14 +75,14 @@ class Posterior:
             return math.nan
         rest = tuple(factor for name, factor in factors.items() if name not in null)
         if not rest:
-            return float(self.fit.likelihood.log(**null)) - self._log_total
+            return float(self.fit.likelihood.log(**null)) - self.log_total
         try:
             restricted = Posterior(maximise(self.model.fix(**null), self.fit.likelihood.data), Prior(rest))
         except ImproperError:
             return math.nan
         except ImpossibleError:
             return -math.inf
-        return restricted._log_total - self._log_total
+        return restricted.log_total - self.log_total
 
     @cached_property
     @infinities_allowed
@@ -186,5 +187,4 @@ class Posterior:
     def _refuse_divergence(self, j: int, integral: Integrals, diverges: list[np.bool]) -> None:
         for bound, it_does in zip((integral.axis.low, integral.axis.high), diverges, strict=True):
             if it_does:
-                end = f"{bound:g}".replace("inf", "∞").replace("-", "−", bound < 0)
-                raise ImproperError(f"as {self.model.names[j]} goes to {end}")
+                raise ImproperError(towards(self.model.names[j], bound))
