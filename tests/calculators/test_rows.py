@@ -55,6 +55,11 @@ CASES = {
     "glm": [
         {"formula": "cured ~ x + gappy", "family": "binomial"},
         {"formula": "k ~ s + x", "family": "quasipoisson", "exposure": "t"},
+        {"formula": "cured ~ x + gappy", "family": "binomial", "strata": "g"},
+    ],
+    "survival": [
+        {"formula": "t ~ x + gappy", "status": "seen", "strata": "g"},
+        {"formula": "t ~ s", "status": "seen", "model": "lognormal"},
     ],
 }
 

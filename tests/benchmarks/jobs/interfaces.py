@@ -49,6 +49,7 @@ COLUMNS = {
     "regression": {"formula": "y ~ x*arm + wait"},
     "robust": {"formula": "y ~ x + arm + wait"},
     "stratified": {"stratum": "site", "group": "arm", "outcome": "ill"},
+    "survival": {"formula": "wait ~ x + arm", "status": "ill"},
     "two-by-two": {"group": "arm", "outcome": "ill"},
     "two-means": {"y": "y", "group": "arm"},
 }

@@ -6,7 +6,6 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, quantile_of, tally
 from tui_infer.core.likelihood import Censored, Observations, SampleFit
-from tui_infer.core.survival import kaplan_meier
 from tui_infer.report.numbers import number, percent, plural
 from tui_infer.report.plot import Curve, Histogram, Mark, Plot, Spikes, steps
 
@@ -58,6 +57,8 @@ def law_plots(fit: SampleFit) -> Iterator[Plot]:
 
 def _survivor_plot(fit: SampleFit, model: Censored) -> Plot:
     """A histogram would count each censored value as if it had been seen."""
+    from tui_infer.core.survival import kaplan_meier
+
     y, censored = fit.likelihood.y, fit.likelihood.data.censored
     assert censored is not None
     curve = kaplan_meier(y, censored, fit.likelihood.data.frequencies)
