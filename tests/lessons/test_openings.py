@@ -63,6 +63,8 @@ ASKED = {
     "partial-likelihood/follow-up": ({"years": 8}, "8 years"),
     "laplace/scales": ({"scale": "log x"}, "scale of log x"),
     "modified-root/tails": ({"n": 3}, "n = 3"),
+    "missing-data/losses": ({"by": "Y2", "rho": 0.7}, "the correlation is 0.7"),
+    "random-effects/lines": ({"seen": 5}, "After five days"),
 }
 
 

@@ -39,7 +39,7 @@ from tui_infer.report.numbers import interval, number, percent
     Select("method", "restricted or full maximum likelihood", options=("reml", "ml"), default="reml"),
     LEVEL,
     example={"data": "sleep_deprivation", "formula": "reaction ~ days + (days | subject)"},
-    lesson="gee",
+    lesson="random-effects",
     notes=f"""
     Each group has its own normal effects, about the fixed ones, and the errors are independent and normal with one
     variance. `(1 | g)` gives each group an intercept, `(x | g)` a slope too, and `(0 + x | g)` a slope alone. With `||`

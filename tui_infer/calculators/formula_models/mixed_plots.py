@@ -67,4 +67,4 @@ def _curve_plots(model: MixedModel) -> list[Plot]:
         f"end between {low} and {high}."
     )
     caption += f" {len(shown)} of the {len(curves):,} groups are drawn." * (len(shown) < len(curves))
-    return [Plot([*marks, Curve(grid, mean, "population")], x=x, y=model.response_name, caption=caption)]
+    return [Plot([Curve(grid, mean, "population"), *marks], x=x, y=model.response_name, caption=caption)]
