@@ -115,3 +115,11 @@ def test_only_the_cases_that_aliasing_hides_are_undefined(name):
 def test_refusals(cases, said):
     with pytest.raises(UserError, match=f"predict: .*{said}"):
         calculate("glm", data=random_study(0), formula="normal ~ g + x", predict=cases)
+
+
+@pytest.mark.parametrize("cases", ["x=100 150", "x=100, 150", "x = 100  150"])
+def test_a_space_parts_two_values_and_never_sets_off_thousands(cases):
+    line = {"data": {"x": [50, 100, 200, 250], "y": [1, 3, 3, 5]}, "formula": "y ~ x"}
+    assert column(calculate("regression", predict=cases, **line), "predictions", "predict") == pytest.approx([2.2, 3])
+    with pytest.raises(UserError, match="one number or two"):
+        calculate("regression", predict="x=12 000", **line)

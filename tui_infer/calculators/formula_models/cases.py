@@ -16,8 +16,9 @@ from tui_infer.core.model import Combinations
 from tui_infer.errors import UserError, printable, quoted
 from tui_infer.inputs.fields import Field, Reading
 from tui_infer.inputs.formulas import Design
-from tui_infer.inputs.numerals import is_number, read_number
+from tui_infer.inputs.numerals import is_number, one_or_two, read_number
 from tui_infer.inputs.tables import DataTable, Factor
+from tui_infer.inputs.tables.levels import same_level
 from tui_infer.inputs.tables.table import find_name
 from tui_infer.inputs.typed import read_assignments
 from tui_infer.report.model import Notice
@@ -29,6 +30,7 @@ _MOST_CASES = 1000  # in glm each is two profile limits
 _QUOTES = r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'"""
 _LINE = re.compile(rf"(?:{_QUOTES}|[^;\n])+")
 _LIST_COMMA = re.compile(rf"({_QUOTES})|, +(?=[^=,]+(?:,|$))")  # what follows it is no new name
+_THOUSANDS = re.compile(r"0\d\d")  # no number by itself starts so
 _ROUNDING = 1e-12  # of a predictor's range: a value copied from the file is not outside it
 
 
@@ -112,13 +114,24 @@ def _spread(case: Mapping[str, str], design: Design, extra: Sequence[str]) -> li
     """A value that is a list of numbers or of levels, as in x=10 15 20, makes a case of each."""
     columns = {}
     for typed, text in case.items():
-        name, words = find_name(typed, [*design.predictors, *extra], "predictor"), text.split()
+        name = find_name(typed, [*design.predictors, *extra], "predictor")
         if name in columns:
             raise UserError(f"{quoted(name)} is given twice. Give it once in each case.")
-        values = design.predictors.get(name)
-        is_value = values.levels.__contains__ if isinstance(values, Factor) else is_number
-        columns[name] = words if words and not is_value(text) and all(map(is_value, words)) else [text]
+        columns[name] = listed_values(text, design.predictors.get(name))
     return _side_by_side(columns)
+
+
+def listed_values(text: str, values: Array | Factor | None) -> list[str]:
+    """Those typed for a predictor. As in any list, a space parts two numbers and never sets off thousands."""
+    words = re.split("[ \t]+", text)
+    if isinstance(values, Factor):
+        is_list = text not in values.levels and all(same_level(word, values.levels) for word in words)
+        return words if is_list else [text]
+    if not all(map(is_number, words)):
+        return [text]
+    if is_number(text) and any(_THOUSANDS.match(word) for word in words[1:]):
+        raise one_or_two(text)
+    return words
 
 
 def _exposures(cases: Typed, name: str) -> Array | None:
