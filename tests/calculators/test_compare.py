@@ -85,3 +85,34 @@ def test_many_pairs_under_separation_are_those_of_their_own_counts():
     earlier, later = np.triu_indices(8, 1)
     with np.errstate(divide="ignore"):
         assert column(result, "pairs", "ratio") == pytest.approx(counts[later] / counts[earlier])
+
+
+def test_a_bar_compares_within_each_level_of_another_factor():
+    """In a balanced design each is a difference of two cells' means, with the whole fit's σ."""
+    result = calculate("regression", **WARP | {"compare": "tension | wool"})
+    assert list(result.tables["means"])[2:4] == ["M at wool = A", "H at wool = B"]
+    assert column(result, "means", "estimate") == pytest.approx(np.array([221, 401, 216, 169, 254, 259]) / 9)
+    reach = stats.studentized_range(3, 48).ppf(0.95) * result.values["sigma"] / 3
+    pair = result.tables["pairs"]["M - H at wool = B"]
+    assert (pair["lower"], pair["upper"]) == pytest.approx((10 - reach, 10 + reach))
+    assert len(result.tables["pairs"]) == 6
+    assert "interaction" not in codes(result)
+    assert "compare tension | wool." in str(calculate("regression", **WARP).warnings)
+
+
+def test_a_bar_compares_at_typed_values_of_a_number():
+    fields = {"data": "budworm", "formula": "dead ~ sex*log(dose)", "family": "binomial", "trials": "total"}
+    result = calculate("glm", compare="sex | dose = 1, 16", **fields)
+    _, sex, _, slope = column(result, "coefficients", "estimate")
+    assert column(result, "pairs", "estimate") == pytest.approx([sex, sex + slope * math.log(16)])
+    assert (result.plots()[0].x, result.plots()[0].x_log) == ("odds ratio", True)
+    for typed, fault in [("dose", "Give its values"), ("dose = 0", "not a finite"), ("sex", "both sides")]:
+        with pytest.raises(UserError, match=f"compare: .*{fault}"):
+            calculate("glm", compare=f"sex | {typed}", **fields)
+
+
+def test_a_lone_pair_is_stated_and_a_band_is_bracketed():
+    data = {"age": ["20-29"] * 2 + ["30-39"] * 2, "y": [1, 3, 5, 7]}
+    result = calculate("regression", data=data, formula="y ~ age", compare="age")
+    assert result.summary.startswith("The difference (30-39) - (20-29) in the mean of y is 4 (95% interval −2.085 to")
+    assert list(result.tables["pairs"]) == ["30-39 - 20-29"]

@@ -80,6 +80,8 @@ _MOST_CANCELLATION = 1e12  # beyond this, fewer than the four figures shown are 
     averaged equally over the other factors' levels, and over both values of a covariate that has only two. Other
     covariates, and any offset, are at their means. Limits and p-values hold for all pairs at once, by Tukey and
     Kramer's rule. That is exact in a balanced design and cautious for unequal groups; beside covariates it is close.
+    Under an interaction, `g | h` compares within each level of h, and `g | x = 0 5` at those values. Both use the whole
+    fit, and the rule is applied afresh at each value, as in R's emmeans.
 
     `against` fits a second formula, whose left side may be left off, to the rows that are complete in both. It has an F
     test if it is a special case of the first, whatever its terms are called: `I(a + b)` is one of `a + b`. Otherwise

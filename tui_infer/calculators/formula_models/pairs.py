@@ -13,13 +13,13 @@ import numpy as np
 
 from tui_infer.calculators.formula_models.adjusted_means import AdjustedMeans
 from tui_infer.calculators.formula_models.coefficients import coefficient_table
-from tui_infer.calculators.wording import joined, listed
+from tui_infer.calculators.wording import joined, listed, p_is
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.distributions import ChiSquared, StudentisedRange, cut_off
 from tui_infer.core.inference import span, statistics_at_zero, successive_sets
 from tui_infer.core.model import Combinations, Fit, Interest
 from tui_infer.report.model import Notice, Report
-from tui_infer.report.numbers import percent, plural
+from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Intervals, Mark, Plot, Points, VLine
 
 _AT_ONCE = 16  # pairs that may be profiled between chances to cancel
@@ -75,17 +75,17 @@ def _with_pairs(
     found: Estimates,
 ) -> Report:
     each, df = predictor.combine(means.means), predictor.df
-    keys, ratios = ([f"{means.levels[b]} {sign} {means.levels[a]}" for a, b in means.pairs] for sign in "-/")
-    names = ratios if predictor.ratio else keys
+    keys, names = means.pair_names("-"), means.pair_names("/" if predictor.ratio else "-", bracketed=True)
     adjusted = predictor.to_response(_figures(each, math.sqrt(cut_off(level, residual_df=df)) if df else math.nan))
     tables = {
         "pairs": coefficient_table(keys, **columns),
         "means": coefficient_table(
-            means.levels, **dict(zip(("estimate", "se", "lower", "upper"), adjusted, strict=True))
+            means.names, **dict(zip(("estimate", "se", "lower", "upper"), adjusted, strict=True))
         ),
     }
     labels = _labels(means, predictor, level) | {f"pairs/{key}": name for key, name in zip(keys, names, strict=True)}
-    sentence = _sentence(means.factor, names, columns["p_value"], level)
+    one = len(names) == 1
+    sentence = _only_pair(names[0], columns, predictor, level) if one else _sentence(means, names, columns, level)
     return replace(
         report,
         summary=f"{sentence} {report.summary}".lstrip(),
@@ -93,7 +93,7 @@ def _with_pairs(
         labels={**report.labels, **labels},
         warnings=[*report.warnings, *_cautions(means, each, found, names)],
         notes=[*_notes(means, predictor), *report.notes],
-        plots=lambda: [*_plots(keys, columns, predictor, level), *report.plots()],
+        plots=lambda: [*_plots(names, columns, predictor, level, len(means.places) > 1), *report.plots()],
     )
 
 
@@ -134,14 +134,30 @@ def _labels(means: AdjustedMeans, predictor: Predictor, level: float) -> dict[st
     }
 
 
-def _sentence(factor: str, names: list[str], p_values: Array, level: float) -> str:
+def _shown(columns: dict[str, Array], predictor: Predictor) -> list[Array]:
+    """Estimates and limits: as ratios, where those have a name."""
+    keys = ("ratio", "ratio_lower", "ratio_upper") if predictor.ratio else ("estimate", "lower", "upper")
+    return [columns[key] for key in keys]
+
+
+def _only_pair(name: str, columns: dict[str, Array], predictor: Predictor, level: float) -> str:
+    ((estimate,), (lower,), (upper,)), (p_value,) = _shown(columns, predictor), columns["p_value"]
+    if np.isnan([estimate, p_value]).any():
+        return ""
+    subject = f"{predictor.ratio} {name}" if predictor.ratio else f"difference {name} in the {predictor.linear}"
+    limits = f"{percent(level)} interval {interval(lower, upper)}"
+    return f"The {subject} is {number(estimate, within=upper - lower)} ({limits}, {p_is(p_value)})."
+
+
+def _sentence(means: AdjustedMeans, names: list[str], columns: dict[str, Array], level: float) -> str:
+    p_values = columns["p_value"]
     tested, clear = np.count_nonzero(~np.isnan(p_values)), [names[k] for k in np.flatnonzero(p_values < 1 - level)]
     if not tested:
         return ""
     verdict = f"{len(clear):,} differ" if len(clear) > 1 else "1 differs" if clear else "none differs"
     which = f": {joined(clear)}" if 0 < len(clear) < tested else ""
     rule = f"at the {percent(1 - level)} level by Tukey's rule"
-    return f"Of {plural(tested, 'pair')} of levels of {factor}, {verdict} {rule}{which}."
+    return f"Of {plural(tested, 'pair')} of levels of {means.factor}, {verdict} {rule}{which}."
 
 
 def _cautions(means: AdjustedMeans, each: Estimates, found: Estimates, names: list[str]) -> Iterator[Notice]:
@@ -151,10 +167,11 @@ def _cautions(means: AdjustedMeans, each: Estimates, found: Estimates, names: li
     if means.partners:
         message = (
             f"The model lets the effect of {means.factor} depend on {joined(means.partners)}. The differences are "
-            f"{means.partners_setting}, and may be quite unlike those at any one value. To compare there, use where."
+            f"{means.partners_setting}, and may be quite unlike those at any one value."
         )
+        message += f" For those, compare {means.request}." * bool(means.request)
         yield Notice(code="interaction", message=message)
-    lost = [*chosen(list(means.levels), ~each.estimable), *chosen(names, ~found.estimable)]
+    lost = [*chosen(means.names, ~each.estimable), *chosen(names, ~found.estimable)]
     if lost:
         message = f"The data cannot estimate {listed(lost)}: each depends on an empty cell or an aliased column."
         yield Notice(code="not-estimable", message=message)
@@ -168,19 +185,23 @@ def _cautions(means: AdjustedMeans, each: Estimates, found: Estimates, names: li
 def _notes(means: AdjustedMeans, predictor: Predictor) -> list[str]:
     scaled = predictor.linear != predictor.quantity
     notes = [f"The adjusted means are {means.setting}{', on the scale of the link' * scaled}."] if means.setting else []
+    if len(means.places) > 1:
+        notes.append("Tukey's rule is applied afresh at each value, with no allowance for their number.")
     return notes + [f"The differences are in the {predictor.linear}."] * (scaled and not predictor.ratio)
 
 
-def _plots(names: list[str], columns: dict[str, Array], predictor: Predictor, level: float) -> list[Plot]:
+def _plots(names: list[str], columns: dict[str, Array], predictor: Predictor, level: float, apart: bool) -> list[Plot]:
     known = np.flatnonzero(np.isfinite(columns["lower"]) | np.isfinite(columns["upper"]))
     if not known.size:
         return []
     shown = np.sort(known[np.argsort(columns["p_value"][known], kind="stable")[:_MOST_DRAWN]])
-    estimate, lower, upper = (columns[key][shown] for key in ("estimate", "lower", "upper"))
+    estimate, lower, upper = (each[shown] for each in _shown(columns, predictor))
+    null, word, kind = (1, "One", "ratios") if predictor.ratio else (0, "Zero", "differences")
     caption = (
-        f"The intervals hold all the differences at once with {percent(level)} confidence. "
+        f"The intervals hold all the {kind} at {'each value at ' * apart}once with {percent(level)} confidence. "
         + f"These are the {len(shown)} with the least p-values. " * (len(shown) < len(known))
-        + f"Zero is outside {np.count_nonzero((lower > 0) | (upper < 0))} of the {len(shown)}."
+        + f"{word} is outside {np.count_nonzero((lower > null) | (upper < null))} of the {len(shown)}."
     )
-    marks: list[Mark] = [Intervals(lower, upper), Points(estimate, np.arange(len(shown))), VLine(0, "no difference")]
-    return [Plot(marks, x=f"difference in the {predictor.linear}", caption=caption, rows=[names[k] for k in shown])]
+    marks: list[Mark] = [Intervals(lower, upper), Points(estimate, np.arange(len(shown))), VLine(null, "no difference")]
+    x = predictor.ratio or f"difference in the {predictor.linear}"
+    return [Plot(marks, x=x, x_log=bool(predictor.ratio), caption=caption, rows=[names[k] for k in shown])]

@@ -38,4 +38,5 @@ def profile_plots(
     curve = Curve(grid, -profile_deviance(fit, column, grid) / 2, label)
     caption = f"The profile of {name} {shape}, and is above the cut-off from {interval(lower, upper)}."
     marks: list[Mark] = [curve, HLine(cut, f"{percent(level)} cut-off")]
-    return [Plot(marks, x=name, y="log likelihood", caption=caption, y_range=(2.2 * cut, 0))]
+    axis = name if name == "Intercept" else f"coefficient of {name}"
+    return [Plot(marks, x=axis, y="log likelihood", caption=caption, y_range=(2.2 * cut, 0))]
