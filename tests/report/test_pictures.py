@@ -114,3 +114,11 @@ def test_one_stray_shows_among_a_multitude():
     x, y = np.random.default_rng(1).uniform(0, 0.5, size=(2, 20_000))
     without, stray = grey(square(Points(x, y))), grey(square(Points([*x, 0.9], [*y, 0.9])))
     assert (without - stray).max() > 0.4
+
+
+def test_one_panels_long_names_push_no_other_panels_legend_off_the_page():
+    named = Plot([Points([1, 2], [0, 1])], x="x", caption="", rows=["80-119g/day against 0-39g/day", "b"])
+    groups = Plot([Points(X, X + k, f"alcohol {k}-39g") for k in range(4)], x="x", y="y", caption="")
+    pixels = imread(io.BytesIO(picture([named, *[groups] * 4], "png")))
+    assert (pixels[:, -1] == 1).all()
+    assert len(pixels) < 2 * pixels.shape[1]

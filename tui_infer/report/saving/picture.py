@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import groupby
 from textwrap import fill
 from typing import Any
 
@@ -70,27 +71,45 @@ def picture(plots: Sequence[Plot], kind: str) -> bytes:
 
 
 def _figure(panels: Sequence[Panel]) -> Figure:
-    across = 2 if len(panels) > 2 and all(len(name) <= _SHORT for each in panels for name in each.plot.rows) else 1
-    usual = _HEIGHT if len(panels) == 1 else _SMALL_HEIGHT
-    own = [1.3 + _ROW_HEIGHT * min(len(each.plot.rows) + 3, 50) if each.plot.rows else usual for each in panels]
-    heights = [max(own[at : at + across]) for at in range(0, len(panels), across)]
-    figure = Figure((_WIDTH, sum(heights)), layout="constrained")
-    grid = figure.add_gridspec(len(heights), across, height_ratios=heights)
-    for index, each in enumerate(panels):
-        axes = figure.add_subplot(grid[index])
-        _frame(axes, each, 1 / across)
-        handles: dict[str, tuple[Artist, ...]] = {}
-        drawn = set()
-        for layer in each.layers:
-            handle = _draw(axes, layer, each)
-            if layer.label and (type(layer.mark), layer.label) not in drawn:
-                handles[layer.label] = (*handles.get(layer.label, ()), handle)
-                drawn.add((type(layer.mark), layer.label))
-        _legend(axes, handles, (0.75 if each.plot.rows else 1) / across - 0.09 * (across - 1))
-        if len(panels) > 1:
-            corner: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "weight": "bold"}
-            axes.annotate(f"({chr(ord('a') + index)})", (0, 1), (-24, 7), **corner)
+    """Panels with long names for their rows go in a band of their own, so that their margin narrows no others."""
+    usual, bands = _HEIGHT if len(panels) == 1 else _SMALL_HEIGHT, []
+    for wide, group in groupby(panels, lambda each: any(len(name) > _SHORT for name in each.plot.rows)):
+        band = list(group)
+        across = 1 if wide or len(panels) < 3 or len(band) == 1 else 2
+        own = [_height(each, usual, across) for each in band]
+        bands.append((band, across, [max(own[at : at + across]) for at in range(0, len(band), across)]))
+    totals = [sum(heights) for _, _, heights in bands]
+    figure = Figure((_WIDTH, sum(totals)), layout="constrained")
+    places = figure.add_gridspec(len(bands), height_ratios=totals)
+    for place, (band, across, heights) in enumerate(bands):
+        part = figure.add_subfigure(places[place])
+        grid = part.add_gridspec(len(heights), across, height_ratios=heights)
+        for index, each in enumerate(band):
+            letter = chr(ord("a") + len(figure.axes)) * (len(panels) > 1)
+            _panel(part.add_subplot(grid[index]), each, across, letter)
     return figure
+
+
+def _height(panel: Panel, usual: float, across: int) -> float:
+    """A deep legend adds to it, so as not to squeeze the frame."""
+    labels = [*dict.fromkeys(layer.label for layer in panel.layers if layer.label)][:_MOST_ENTRIES]
+    frame = 1.3 + _ROW_HEIGHT * min(len(panel.plot.rows) + 3, 50) if panel.plot.rows else usual
+    return frame + _ROW_HEIGHT * max(_legend_rows(labels, _legend_room(panel, across)) - 2, 0)
+
+
+def _panel(axes: Axes, panel: Panel, across: int, letter: str) -> None:
+    _frame(axes, panel, 1 / across)
+    handles: dict[str, tuple[Artist, ...]] = {}
+    drawn = set()
+    for layer in panel.layers:
+        handle = _draw(axes, layer, panel)
+        if layer.label and (type(layer.mark), layer.label) not in drawn:
+            handles[layer.label] = (*handles.get(layer.label, ()), handle)
+            drawn.add((type(layer.mark), layer.label))
+    _legend(axes, handles, _legend_room(panel, across))
+    if letter:
+        corner: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "weight": "bold"}
+        axes.annotate(f"({letter})", (0, 1), (-24, 7), **corner)
 
 
 def _frame(axes: Axes, panel: Panel, share: float) -> None:
@@ -103,21 +122,26 @@ def _frame(axes: Axes, panel: Panel, share: float) -> None:
     axes.spines["left"].set_visible(bool(y_ticks))
 
 
-def _legend(axes: Axes, handles: dict[str, tuple[Artist, ...]], share: float) -> None:
+def _legend_room(panel: Panel, across: int) -> int:
+    return int(_LEGEND_ROW * ((0.75 if panel.plot.rows else 1) / across - 0.09 * (across - 1)))
+
+
+def _legend_rows(labels: Sequence[str], room: int) -> int:
+    def fits(rows: int) -> bool:
+        return sum(max(map(len, labels[at : at + rows])) + 8 for at in range(0, len(labels), rows)) <= room
+
+    return next(filter(fits, range(1, len(labels))), len(labels))
+
+
+def _legend(axes: Axes, handles: dict[str, tuple[Artist, ...]], room: int) -> None:
     """Above the frame, where it hides nothing."""
-    room = int(_LEGEND_ROW * share)
     shown = dict([*handles.items()][:_MOST_ENTRIES])
     if len(shown) < len(handles):
         shown[f"and {len(handles) - len(shown):,} more"] = (Line2D([], [], linestyle=""),)
     if not (labels := [fill(label, room - 8, max_lines=2) for label in shown]):
         return
-
-    def fits(rows: int) -> bool:
-        return sum(max(map(len, labels[at : at + rows])) + 8 for at in range(0, len(labels), rows)) <= room
-
-    rows = next(filter(fits, range(1, len(labels))), len(labels))
     place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.1, "frameon": False}
-    columns = math.ceil(len(labels) / rows)
+    columns = math.ceil(len(labels) / _legend_rows(labels, room))
     legend = axes.legend([*shown.values()], ["?"] * len(shown), ncols=columns, handlelength=2.6, **place)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set_text(label)  # only now, since one that starts with _ would have been left out
