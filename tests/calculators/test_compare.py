@@ -111,6 +111,11 @@ def test_a_bar_compares_at_typed_values_of_a_number():
             calculate("glm", compare=f"sex | {typed}", **fields)
 
 
+def test_the_profiles_axis_says_that_it_is_a_coefficient():
+    result = calculate("glm", data="menarche", formula="reached ~ age", family="binomial", trials="total")
+    assert "coefficient of age" in [plot.x for plot in result.plots()]
+
+
 def test_a_lone_pair_is_stated_and_a_band_is_bracketed():
     data = {"age": ["20-29"] * 2 + ["30-39"] * 2, "y": [1, 3, 5, 7]}
     result = calculate("regression", data=data, formula="y ~ age", compare="age")

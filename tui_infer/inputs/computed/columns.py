@@ -8,6 +8,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError
 from tui_infer.expressions import CONDITIONS, CONNECTIVES, tokenize
 from tui_infer.inputs.computed.binding import read_computed
+from tui_infer.inputs.computed.summaries import read_summarised
 from tui_infer.inputs.tables import DataTable
 
 
@@ -22,7 +23,7 @@ def find_column(text: str, data: DataTable) -> str:
     if not any(token.kind == "operator" or token.text.lower() in CONNECTIVES for token in tokens):
         return data.resolve(text)  # a name of several words, which is never a product
     try:
-        computed = read_computed(tokens, data)
+        computed = read_summarised(tokens, data)
     except UserError:
         if data.answers_to(text):
             return data.resolve(text)

@@ -9,6 +9,7 @@ from tui_infer.expressions import COMPARISONS, Token, is_built_in
 from tui_infer.expressions.functions import CONSTANTS
 from tui_infer.inputs.tables import DataTable
 
+SUMMARIES = ("mean", "sd", "median", "scale")
 _JOINING = ("and", "or", "in", "not")
 _MISSING = ("missing", "is.na", "isna")
 _CLOSING = (")", "]", "}", "%")
@@ -16,6 +17,7 @@ _MOST_DIGITS = 15  # of a whole number that a float is sure to hold
 _INSTEAD = {
     "cbind": "Put the successes on the left, and give glm the trials in their own field.",
     **dict.fromkeys(("poly", "offset", "relevel", "C", "factor"), "It can only be a whole term of a formula."),
+    **dict.fromkeys(SUMMARIES, "It needs the rows to be settled first, so type the numbers that it stands for."),
 }
 
 

@@ -173,14 +173,14 @@ def build_design(
 def _build(formula: Formula, data: DataTable, also: Sequence[str], present: Mask | None, event: str | None) -> Design:
     variables = list(dict.fromkeys(variable for term in (*formula.terms, formula.offsets) for variable in term))
     kept = complete_rows([formula.response, *variables], data, also, present)
-    factors = {each: factor_values(each, data, kept, formula.bases) for each in variables if each.is_factor}
+    factors = {each: factor_values(each, data, kept, formula.orders) for each in variables if each.is_factor}
     coding = code_terms(formula.terms, {each: factor.levels for each, factor in factors.items()})
     values: dict[Variable, NDArray[Any]] = {
         each: factors[each].codes if each.is_factor else predictor_values(each, data, kept) for each in variables
     }
     powers = {each: polynomial(each, values[each], data, kept) for each in variables if each.degree}
     values |= {each: at(values[each]) for each, at in powers.items()}
-    response, response_levels = response_values(formula.response, data, kept, event, formula.bases)
+    response, response_levels = response_values(formula.response, data, kept, event, formula.orders)
     labels = {column: label for each in variables for column, label in each.columns.items()}
     as_factors = {name: among_levels(data.factor(name), kept) for each in variables for name in each.computed.labelled}
     as_factors |= {each.expression.name: factor for each, factor in factors.items()}

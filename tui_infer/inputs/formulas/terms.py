@@ -1,6 +1,6 @@
 """A formula's text to its terms, by Wilkinson and Rogers's algebra."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -21,7 +21,7 @@ class Formula:
     response: Variable
     terms: list[Term]  # by degree, with the intercept as the empty term
     offsets: list[Variable]
-    bases: Mapping[str, str]  # by column, wherever it is a factor
+    orders: Mapping[str, Sequence[str]]  # of levels, by column, wherever it is a factor
 
 
 def split_formula(text: str) -> tuple[str, str]:
@@ -51,14 +51,14 @@ def read_formula(text: str, data: DataTable, reserved: Iterable[str] = ()) -> Fo
     if crossed := [each for term in terms if term[1:] for each in term if each.is_offset]:
         raise UserError(f"{quoted(crossed[0].name)} has no coefficient, so it cannot interact. Add it with +.")
     terms = [term for term in terms if not term[0].is_offset]
-    parser.note_base(response)
+    parser.note_order(response)
     if any(response in term for term in terms):
         raise UserError(f"{quoted(response.name)} is the response, so it cannot also be on the right of the ~.")
     if parser.intercept:
         terms.append(())
     if not terms:
         raise UserError(f"{quoted(text)} leaves nothing to fit. For a mean alone, write {left} ~ 1.")
-    return Formula(response, sorted(terms, key=len), offsets, parser.bases)
+    return Formula(response, sorted(terms, key=len), offsets, parser.orders)
 
 
 def too_many_columns() -> UserError:
@@ -93,11 +93,11 @@ class _Parser:
         self._depth = 0
         self._removing = False
         self.intercept = True
-        self.bases: dict[str, str] = {}
+        self.orders: dict[str, Sequence[str]] = {}
 
-    def note_base(self, variable: Variable) -> None:
-        if variable.base and self.bases.setdefault(variable.expression.name, variable.base) != variable.base:
-            raise UserError(f"{quoted(variable.name)} is given two base levels. Choose one.")
+    def note_order(self, variable: Variable) -> None:
+        if variable.order and self.orders.setdefault(variable.expression.name, variable.order) != variable.order:
+            raise UserError(f"{quoted(variable.name)} is given two base levels or orders. Choose one.")
 
     def whole(self) -> list[Term]:
         terms = self._sum()
@@ -170,7 +170,7 @@ class _Parser:
         if self._tokens[-1].kind == "label":
             raise UserError(f"{quoted(self._tokens[-1].text)} is not a term. Put a column's name in backticks.")
         if self._tokens[-1].kind != "number":
-            self.note_base(variable := read_variable(self._variable_tokens(), self._data))
+            self.note_order(variable := read_variable(self._variable_tokens(), self._data))
             if variable.is_offset and self._removing:
                 raise UserError("an offset is added, with +. To subtract it, write + offset(-x).")
             return [(variable,)]

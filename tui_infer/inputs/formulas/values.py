@@ -32,22 +32,26 @@ def among(values: Array, kept: Mask) -> Array:
     return values if kept.all() else values[kept]
 
 
-def among_levels(factor: Factor, kept: Mask, base: str | None = None) -> Factor:
-    """The factor in these rows, with only the levels that they have, and with any `base` first."""
+def among_levels(factor: Factor, kept: Mask, first: Sequence[str | None] = ()) -> Factor:
+    """The factor in these rows, with only the levels that they have, and with those in `first` leading."""
     codes = factor.codes[kept]
     seen = np.flatnonzero(np.bincount(codes, minlength=len(factor.levels))).tolist()
-    seen.sort(key=lambda code: factor.levels[code] != base)
+    ranks = {level: rank for rank, level in enumerate(dict.fromkeys(first))}
+    seen.sort(key=lambda code: ranks.get(factor.levels[code], len(ranks)))
     places = np.zeros(len(factor.levels), np.int64)
     places[seen] = range(len(seen))
     return Factor(places[codes], tuple(factor.levels[code] for code in seen))
 
 
-def factor_values(variable: Variable, data: DataTable, kept: Mask, bases: Mapping[str, str]) -> Factor:
-    whole, asked = data.factor(variable.expression.name), bases.get(variable.expression.name)
-    base = asked and same_level(asked, whole.levels)
-    factor = among_levels(whole, kept, base)
-    if asked and base not in factor.levels:
-        raise unknown(f"level of {variable.name} called", asked, factor.levels)
+def factor_values(variable: Variable, data: DataTable, kept: Mask, orders: Mapping[str, Sequence[str]]) -> Factor:
+    whole, asked = data.factor(variable.expression.name), orders.get(variable.expression.name, ())
+    first = [same_level(each, whole.levels) for each in asked]
+    factor = among_levels(whole, kept, first)
+    if asked and first[0] not in factor.levels:
+        raise unknown(f"level of {variable.name} called", asked[0], factor.levels)
+    if asked[1:] and (unlisted := [level for level in factor.levels if level not in first]):
+        cure = "List it too, or leave its rows out with where."
+        raise UserError(f"{quoted(variable.name)} has the level {quoted(unlisted[0])}, which is not in levels. {cure}")
     if len(factor.levels) < 2:
         raise UserError(
             f"{quoted(variable.name)} is {quoted(factor.levels[0])} in every row used. It needs at least 2 levels."
@@ -85,7 +89,7 @@ def predictor_values(variable: Variable, data: DataTable, kept: Mask) -> Array:
 
 
 def response_values(
-    variable: Variable, data: DataTable, kept: Mask, event: str | None, bases: Mapping[str, str]
+    variable: Variable, data: DataTable, kept: Mask, event: str | None, orders: Mapping[str, Sequence[str]]
 ) -> tuple[Array, tuple[str, ...]]:
     if event is not None:
         if variable.expression.head != "symbol":
@@ -94,7 +98,7 @@ def response_values(
         return events.happened[kept], (events.others, events.label)
     if not variable.is_factor:
         return _numbers(variable, data, kept), ()
-    factor = factor_values(variable, data, kept, bases)
+    factor = factor_values(variable, data, kept, orders)
     if len(factor.levels) > 2:
         raise UserError(
             f"the response {quoted(variable.name)} is text with {len(factor.levels):,} levels, such as "

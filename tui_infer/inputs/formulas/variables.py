@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import COMPARISONS, Expression, Token
+from tui_infer.expressions import COMPARISONS, Expression, Token, tokenize
 from tui_infer.expressions.names import is_built_in
 from tui_infer.expressions.tree import symbol
-from tui_infer.inputs.computed import Computed, read_computed
+from tui_infer.inputs.computed import Computed, read_summarised
 from tui_infer.inputs.tables import DataTable
 
 _HIGHEST_DEGREE = 20
@@ -24,7 +24,7 @@ class Variable:
     computed: Computed
     is_factor: bool
     name: str = field(compare=False)
-    base: str | None = field(default=None, compare=False)  # the level that a factor's others are set against
+    order: tuple[str, ...] = field(default=(), compare=False)  # a factor's base alone, or all of its levels
     degree: int = 0  # of poly(…), which has a column for each power
     raw: bool = False  # whether those are plain powers, and not orthogonal
     is_offset: bool = False
@@ -61,11 +61,11 @@ def read_variable(tokens: Sequence[Token], data: DataTable) -> Variable:
 
 
 def _numbers(tokens: Sequence[Token], name: str, data: DataTable) -> Variable:
-    return Variable(read_computed(tokens, data), False, name)
+    return Variable(read_summarised(tokens, data), False, name)
 
 
 def _factor(tokens: Sequence[Token], data: DataTable) -> Variable:
-    """C(g), C(g, Treatment('a')), relevel(g, ref='a') or relevel(factor(g), 'a')."""
+    """C(g), C(g, Treatment('a')), relevel(g, ref='a'), relevel(factor(g), 'a') or C(g, levels=c('b', 'a'))."""
     head, (column, *rest) = _call(tokens)
     if head == "relevel" and _call(column)[0] in _FACTOR_CALLS and len(_call(column)[1]) == 1:
         column = _call(column)[1][0]
@@ -74,14 +74,30 @@ def _factor(tokens: Sequence[Token], data: DataTable) -> Variable:
     variable = replace(column_variable(_spelt_name(column), data), is_factor=True)
     if head != "relevel" and not rest:
         return replace(variable, name=_spelt(tokens))
+    if head != "relevel" and [token.text for token in rest[0][:2]] == ["levels", "=="]:
+        return replace(variable, order=_levels(rest))
     if head != "relevel":
         contrast, inside = _call(rest[0])
         rest = inside if contrast in _CONTRASTS and len(rest) == 1 else []
     base = _value(rest[0], "ref", "reference", "base") if len(rest) == 1 else None
     if not base:
         name = variable.name
-        raise UserError(f"choose the base level as in relevel({name}, ref='a'), or C({name}, Treatment('a')).")
-    return replace(variable, base=base)
+        raise UserError(
+            f"choose the base level as in relevel({name}, ref='a'), or the order as in C({name}, levels=c('b', 'a'))."
+        )
+    return replace(variable, order=(base,))
+
+
+def _levels(arguments: Sequence[Sequence[Token]]) -> tuple[str, ...]:
+    """Those in R's levels=c('b', 'a'), or in Python's levels=['b', 'a']."""
+    tokens = arguments[0][2:]
+    if tokens and (tokens[0].text, tokens[-1].text) == ("[", "]"):
+        tokens = [*tokenize("c("), *tokens[1:-1], *tokenize(")")]
+    head, items = _call(tokens)
+    levels = tuple(map(_value, items))
+    if head != "c" or arguments[1:] or len(levels) < 2 or not all(levels):
+        raise UserError("list all the levels and nothing more, as in levels=c('low', 'medium', 'high').")
+    return levels
 
 
 def _polynomial(arguments: Sequence[Sequence[Token]], name: str, data: DataTable) -> Variable:
