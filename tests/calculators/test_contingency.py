@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -149,3 +150,36 @@ def test_a_table_in_proportion_departs_not_at_all():
 def test_bad_input_names_its_cause(fields, said):
     with pytest.raises(UserError, match=said):
         calculate("contingency", **fields)
+
+
+EYES = {
+    "R's CSV": '"","fair","dark"\n"blue",30,10\n"brown",5,25',
+    "spreadsheet": "eye\tfair\tdark\tTotal\nblue\t30\t10\t40\nbrown\t5\t25\t30\nTotal\t35\t35\t70",
+    "R's print": "      fair dark\nblue    30   10\nbrown    5   25",
+}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *({"table": text} for text in EYES.values()),
+        {"table": pd.DataFrame({"fair": [30, 5], "dark": [10, 25]}, index=["blue", "brown"])},
+        {"data": EYES["R's CSV"], "cells": "fair, dark"},
+    ],
+)
+def test_a_table_keeps_its_labels(fields):
+    result = calculate("contingency", **fields)
+    assert result.tables["counts"]["row brown"] == {"column fair": 5, "column dark": 25}
+    assert "at row blue, column fair, with 30 observed and 20 expected" in result.summary
+
+
+def test_a_label_of_two_words_is_not_taken_for_a_corner():
+    result = calculate("contingency", table="very fair dark\nblue 30 10\nbrown 5 25")
+    assert result.tables["counts"]["row blue"] == {"column 1": 30, "column 2": 10}
+
+
+def test_columns_of_counts_are_added_up_by_their_rows_labels():
+    data = {"g": ["z", "a", "z", "a"], "yes": [1, 2, 3, None], "no": [4, 5, 6, 7], "n": [1, 1, 2, 1]}
+    result = calculate("contingency", data=data, rows="g", cells="yes no", frequency="n")
+    assert [[*row.values()] for row in result.tables["counts"].values()] == [[7, 16], [2, 5]]
+    assert "1 row was left out" in str(result)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.errors import UserError, quoted
-from tui_infer.inputs.labels import Rows, is_label, without_labels
+from tui_infer.inputs.labels import Labels, Rows, is_label, split_labels
 from tui_infer.inputs.numerals import MISSING, is_number, is_word, one_or_two, plain, read_number, unit
 
 LONGEST_LIST = 50_000_000
@@ -47,12 +47,16 @@ def read_numbers(text: str) -> Array:
 
 def read_rows(text: str) -> Array:
     """A table of finite numbers, with `;` or a new line between rows. Pasted labels and totals are left out."""
-    text = _tidied(text)
+    return read_labelled_rows(text)[0]
+
+
+def read_labelled_rows(text: str) -> tuple[Array, Labels]:
+    text, labels = _tidied(text), Labels()
     if text.startswith("[") and text.endswith("]"):
         text = re.sub(r"\][\s,]*\[", ";", text[1:-1])
     rows = _cells(text)
     if rows and "\n" in text:
-        rows = without_labels(rows)
+        rows, labels = split_labels(rows, exact=" " not in text.partition("\n")[0] or "\t" in text)
     if not rows or not rows[0]:
         raise UserError("a table of numbers is needed, such as 3 1; 1 3.")
     values = _values([cell for row in rows for cell in row])
@@ -65,7 +69,7 @@ def read_rows(text: str) -> Array:
     if np.isnan(values).any():
         number = int(np.isnan(values).argmax()) // len(rows[0]) + 1
         raise UserError(f"row {number} has a missing value. Every cell needs a number.")
-    return values.reshape(len(rows), -1)
+    return values.reshape(len(rows), -1), labels
 
 
 def read_assignments(text: str) -> dict[str, str]:

@@ -15,7 +15,8 @@ from tui_infer.calculators.wording import p_is, strength
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.contingency import Independence, PValue, can_simulate, exact_test, simulated_test
 from tui_infer.core.distributions import ChiSquared
-from tui_infer.inputs.fields import FREQUENCY, SEED, Column, Data, Grid
+from tui_infer.inputs.fields import FREQUENCY, SEED, Column, Data, LabelledGrid, Text
+from tui_infer.inputs.labels import Labels
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Report
 from tui_infer.report.numbers import number
@@ -24,16 +25,18 @@ _SMALL = 5  # an expected count, by Cochran's rule: at most a fifth below this, 
 
 
 @calculator(
-    Grid("table", "the counts, with ';' between rows", low=0, high=MOST_CASES, whole=True, optional=True),
+    LabelledGrid("table", "the counts, with ';' between rows", low=0, high=MOST_CASES, whole=True, optional=True),
     Data(optional=True),
     Column("rows", "the column whose labels are the table's rows", optional=True),
     Column("columns", "the column whose labels are its columns", optional=True),
+    Text("cells", "in place of columns, the columns of counts, as a, b, c", optional=True, rare=True),
     FREQUENCY,
     SEED,
     example={"table": "3 1 5; 2 6 0; 1 2 4"},
     lesson="two-by-two",
     notes="""
     Type the counts without their totals, or name two columns of the data, with a `frequency` if each row is a count.
+    A pasted table keeps its labels. If the file is the table already, list its columns of counts in `cells`.
     Empty rows and columns are left out. A table may have 2,000 rows or columns, and 100,000 cells.
 
     Given both margins, the law of the table under independence has no unknown parameter, whether one margin, both or
@@ -48,14 +51,15 @@ _SMALL = 5  # an expected count, by Cochran's rule: at most a fifth below this, 
     """,
 )
 def contingency(
-    table: Array | None,
+    table: tuple[Array, Labels] | None,
     data: DataTable | None,
     rows: str | None,
     columns: str | None,
+    cells: str | None,
     frequency: Array | None,
     seed: int,
 ) -> Iterator[Report]:
-    given = gather_two_way(table, data, rows, columns, frequency)
+    given = gather_two_way(table, data, rows, columns, cells, frequency)
     fit, test = Independence(given.counts), PValue(math.nan, 0.0)
     for test in exact_test(fit.counts):
         yield _report(given, fit, test, "exact")

@@ -104,7 +104,7 @@ def _from_counts(data: DataTable, columns: Columns, text: str) -> Tables:
         wanted = "four columns, or two and a group, with commas between them"
         raise UserError(f"{quoted(text)} names {len(words)}. Give {wanted}.", "cells")
     names = [word.strip() for word in words]
-    counts = np.column_stack([_counts(data, name, "cells") for name in names])
+    counts = np.column_stack([read_counts(data, name, "cells") for name in names])
     if columns.group:
         return _by_group(data, counts, columns.group, columns.stratum, (names[0], names[1]))
     cells, strata, warnings = _totals(data, counts, np.full(data.rows, True), columns.stratum)
@@ -144,7 +144,7 @@ def _is_not(factor: Factor, level: str) -> Integers:
     return (factor.codes != (factor.levels.index(level) if level in factor.levels else -2)).astype(np.int64)
 
 
-def _counts(data: DataTable, column: str, name: str) -> Array:
+def read_counts(data: DataTable, column: str, name: str) -> Array:
     try:
         return Numbers(name, low=0, whole=True).checked(data.numbers(column_for(column, data)), data)
     except UserError as error:

@@ -15,7 +15,7 @@ from tui_infer.inputs.tables.grid import Grid
 from tui_infer.inputs.tables.header import Top, are_row_names
 from tui_infer.inputs.tables.marks import Marks
 from tui_infer.inputs.tables.spellings import tidy
-from tui_infer.inputs.tables.table import DataTable
+from tui_infer.inputs.tables.table import ROW_NAMES, DataTable
 
 _SAMPLE_ROWS = 60
 _SAMPLE_CELLS = 20_000
@@ -52,9 +52,12 @@ def find_table(
     columns = {
         name: Column(name, cache(partial(body.cells, place)), marks, body.lines) for place, name in names.items()
     }
+    index = {}
+    if 0 not in names and _first_filled(body[:1], 0):
+        index[ROW_NAMES] = Column(ROW_NAMES, cache(partial(body.cells, 0)), marks, body.lines)
     labels = sample[top + 1] if start > top + 1 else []
     aliases = {label: names[at] for at, label in enumerate(labels) if at in names and labels.count(label) == 1}
-    return DataTable(columns, len(body), source, notes, aliases=aliases)
+    return DataTable(columns, len(body), source, notes, index, aliases)
 
 
 def empty(source: str) -> UserError:

@@ -13,6 +13,8 @@ from tui_infer.inputs.tables.columns import Column, Kind, NumberColumn
 from tui_infer.inputs.tables.levels import Factor
 from tui_infer.inputs.tables.spellings import tidy
 
+ROW_NAMES = "rownames"  # what R's answer to
+
 Columns = Mapping[str, Column | NumberColumn]
 
 
@@ -39,7 +41,7 @@ class DataTable:
         index: Columns | None = None,
         aliases: Mapping[str, str] = {},
     ) -> None:
-        self._columns, self._aliases = {**(index or {}), **columns}, aliases
+        self._columns, self._aliases = {**columns, **(index or {}), **columns}, aliases  # an index comes last
         self.names = tuple(columns)
         self.rows = rows
         self.frequency: Array | None = None  # how many rows each stands for
