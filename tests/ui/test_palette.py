@@ -18,7 +18,7 @@ FIRST_HITS = {
     "fishers exact tset": "calculator two-by-two",
     "logistic": "calculator glm",
     "logisitc regresion": "calculator glm",
-    "chi square test": "calculator two-by-two",
+    "chi square test": "calculator contingency",
     "mcnemar": "calculator matched-pairs",
     "2x2": "calculator two-by-two",
     "sufficency": "lesson Sufficiency",
