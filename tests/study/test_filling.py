@@ -53,4 +53,4 @@ def test_what_the_user_typed_never_gives_way():
 )
 def test_only_a_table_of_several_columns_is_sent_to_the_data(text, home):
     fields = find_calculator("bayes").fields
-    assert home_for_paste(text, fields[1], fields).name == home
+    assert home_for_paste(text, next(each for each in fields if each.name == "y"), fields).name == home
