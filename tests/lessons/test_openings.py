@@ -65,6 +65,9 @@ ASKED = {
     "modified-root/tails": ({"n": 3}, "n = 3"),
     "missing-data/losses": ({"by": "Y2", "rho": 0.7}, "the correlation is 0.7"),
     "random-effects/lines": ({"seen": 5}, "After five days"),
+    "generalised-linear-models/links": ({"kill": 99.9}, "99.9%"),
+    "model-choice/coverage": ({"n": 10**6, "rho": 0.9}, "As n grows"),
+    "smoothing/jolt": ({"h": 5}, "to 5 ms"),
 }
 
 

@@ -45,7 +45,7 @@ _QUICK = 20_000  # cells of a model matrix
     RSTAR,
     LEVEL,
     example={"data": "menarche", "formula": "reached ~ age", "family": "binomial", "trials": "total"},
-    lesson="separation",
+    lesson="generalised-linear-models",
     notes="""
     A binomial response is 0 or 1, or words. `event` names the success, which is otherwise the later of two in sorted
     order. With `trials` the response is the number of successes, or their proportion; a table of outcomes and how often
