@@ -42,7 +42,7 @@ _SLOW = 2_000  # observations, above which progress is shown
     replace(LEVEL, help="the probability that each interval holds, as 0.95 or 95%"),
     Whole(
         "effective",
-        "with over two parameters, the effective number of draws to reach",
+        "the effective draws to reach, with over two parameters",
         default=EFFECTIVE,
         low=1000,
         high=MOST_EFFECTIVE,

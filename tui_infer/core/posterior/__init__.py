@@ -46,11 +46,13 @@ from tui_infer.core.posterior.sampling.questions import (
     wald_limits,
 )
 from tui_infer.core.posterior.sampling.run import EFFECTIVE, Progress, Sampled
+from tui_infer.core.posterior.textbook import hierarchy_gibbs, importance_estimate, random_walk
 
 __all__ = [
     "AGREEMENT", "EFFECTIVE", "MOST_INTEGRATED", "Axis", "Choice", "Draws", "Factor", "ImproperError", "Margin",
-    "Marginal", "Posterior", "Predictive", "Prior", "Progress", "Sampled", "UnmixedError", "null_total", "posterior",
-    "predictive_draws", "prior_with_quantiles", "sample_posterior", "wald_limits",
+    "Marginal", "Posterior", "Predictive", "Prior", "Progress", "Sampled", "UnmixedError", "hierarchy_gibbs",
+    "importance_estimate", "null_total", "posterior", "predictive_draws", "prior_with_quantiles", "random_walk",
+    "sample_posterior", "wald_limits",
 ]  # fmt: skip
 
 

@@ -38,9 +38,10 @@ def slow(target: Target, peaks: Sequence[Peak], draws: Mapping[str, Draws]) -> U
     return UnmixedError(cause, "Give tighter priors, or write the model in parameters that the data tell apart.")
 
 
-def unseen_mass(name: str) -> UnmixedError:
-    cause = f"the posterior seems to have mass at values of {name} far beyond their reach, and may be improper"
-    return UnmixedError(cause, f"Give {name} a prior that rules out absurd values.")
+def unseen_mass(target: Target, name: str) -> UnmixedError:
+    cause = f"the posterior seems to have mass at values of {name} far beyond their reach"
+    doubt = "" if target.prior.proper else ", and may be improper"
+    return UnmixedError(cause + doubt, f"Give {name} a prior that rules out absurd values.")
 
 
 def cliff(name: str, value: float) -> UnmixedError:

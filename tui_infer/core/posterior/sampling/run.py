@@ -78,7 +78,7 @@ def run(target: Target, seed: int, effective: int) -> Generator[Progress, None, 
     marginals = {name: Margin(draws[name].values, sides, whole) for name, sides in zip(draws, outskirts, strict=True)}
     for name, margin in marginals.items():
         if margin.unseen() > _UNSEEN:
-            raise causes.unseen_mass(name)
+            raise causes.unseen_mass(target, name)
     return Sampled(target, marginals, target.theta(peaks[0].t), sampler.divergences, log_total, error)
 
 
