@@ -115,6 +115,13 @@ def test_a_mean_is_not_given_without_a_variance(df, sd):
     assert {each["code"] for each in result.warnings} == {"heavy-tails"}
 
 
+def test_a_lognormal_prior_on_a_level_likelihood_leaves_a_mean():
+    more = {"y": 9 * X / (X + 5) + W / 4, "effective": 1000}
+    result = run("-s - (y - a*x/(b + x))^2/(2*exp(2*s))", prior="a, s ~ flat; b ~ lognormal(1, 2)", **more)
+    assert result.tables["parameters"]["a"]["mean"] == pytest.approx(9, abs=0.2)
+    assert not result.warnings
+
+
 def test_a_prior_in_conflict_is_reported():
     result = run(prior="a, s ~ flat; b ~ normal(3, 0.1)", effective=1000)
     assert [each["code"] for each in result.warnings] == ["conflict"]

@@ -38,7 +38,7 @@ class Outskirt:
     bound: float
     theta: Array
     log_masses: Array
-    rate: float  # where it was last seen, or infinite if it was soon lost to sight
+    rate: float  # where it was last seen, or infinite if it was steepening or was soon lost to sight
     steady: bool = False
     open: bool = False  # whether it had yet to fall, with no prior to make it
 
@@ -170,6 +170,8 @@ def _outskirt(target: Target, j: int, sign: float, path: Array, heights: Array) 
         return Outskirt(bound, each.value(path[1:]), log_masses, math.inf)
     rates = (-np.diff(log_masses) / np.diff(depths))[-3:]
     rate, steady = float(np.median(rates)), bool(np.ptp(rates) < _STEADY)
+    if np.diff(rates).min() > _STEADY and rates[0] > 0:  # it steepens, as a lognormal's does, and so passes any power
+        rate = math.inf
     level = math.isinf(bound) and not each.factor.proper and bool(rates.max() < _STEADY)
     if steady and (level or rate < _LEVEL):
         raise ImproperError(towards(target.names[j], bound))
