@@ -8,9 +8,11 @@ from tui_infer.study.visit import Visit
 
 
 @pytest.mark.parametrize("route", ROUTES.values(), ids=ROUTES)
-def test_a_route_has_its_goals_and_all_that_they_build_on(route):
+def test_a_route_names_real_lessons_and_each_builds_on_one_of_them(route):
     lessons = route.lessons(course())
-    assert {*route.goals.split(), *(id for each in lessons for id in each.needs)} <= {each.id for each in lessons}
+    ids = {each.id for each in lessons}
+    assert set(route.others.split()) <= ids
+    assert [each.id for each in lessons if not ids & set(each.needs)] == ["tour"]
 
 
 def test_firths_route_is_the_first_forty_eight():
@@ -30,7 +32,7 @@ def test_the_next_lesson_is_the_routes_even_from_one_that_is_off_it(learner):
     assert progress.next_lesson(course()) == off_it
     for index in range(len(off_it.pages)):
         visit.go(index)
-    assert visit.following.id == progress.next_lesson(course()).id == "poisson-fit"  # which wrong-model needs
+    assert visit.following.id == progress.next_lesson(course()).id == "score"
 
 
 async def test_the_map_lists_the_route_that_is_chosen(learner):

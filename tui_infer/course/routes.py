@@ -10,21 +10,22 @@ from tui_infer.errors import unknown
 
 @dataclass(frozen=True)
 class Route:
-    """It has whole `parts`, the lessons that are its `goals`, and all that these build on."""
+    """It has whole `parts`, and some `others` by id. With all that those build on, it would be most of the course."""
 
     name: str
     title: str
     purpose: str
     parts: Sequence[int] = ()
-    goals: str = ""
+    others: str = ""
 
     def lessons(self, course: Course) -> list[Lesson]:
         """In the order taught. A teacher's own lessons are on every route."""
-        wanted, ours = set(self.goals.split()), our_lessons().resolve()
-        for lesson in reversed(list(course)):
-            if lesson.id in wanted or lesson.number[0] in self.parts or not lesson.path.is_relative_to(ours):
-                wanted |= {lesson.id, *lesson.needs}
-        return [lesson for lesson in course if lesson.id in wanted]
+        others, ours = self.others.split(), our_lessons().resolve()
+        return [
+            each
+            for each in course
+            if each.number[0] in self.parts or each.id in others or ours not in each.path.parents
+        ]
 
     def length(self, course: Course) -> str:
         lessons = self.lessons(course)
@@ -47,17 +48,22 @@ ROUTES = {
             "A theory exam",
             "What a graduate paper asks you to derive and prove: sufficiency, likelihood, best estimators and tests, "
             "decisions and limits. Drill each skill as you meet it, and sit an exam at the end.",
-            parts=(3, 8),
-            goals="two-by-two non-regular priors estimating-equations "
-            "limit-theorems laplace empirical-distribution bootstrap",
+            parts=(0, 3, 8),
+            others="questions-and-models confidence posterior prediction-and-decision linear-model "
+            "rates-and-proportions sufficiency ancillarity families exponential-families two-by-two non-regular "
+            "boundary wrong-model agreement-and-difference tests-and-bayes-factors priors empirical-bayes "
+            "estimating-equations convergence limit-theorems laplace empirical-distribution bootstrap missing-data",
         ),
         Route(
             "applied",
             "Applied work",
             "What you need to fit models to data, and to know when the usual output misleads. Each lesson ends at a "
             "calculator for your own files.",
-            goals="nonlinear-regression matched-pairs separation quasi-likelihood gee robust-estimation "
-            "linear-hypotheses multiple-testing bootstrap randomisation",
+            parts=(0, 10),
+            others="questions-and-models confidence posterior linear-model nonlinear-regression rates-and-proportions "
+            "sufficiency exponential-families two-by-two stratified-tables matched-pairs binary-deviance score "
+            "information large-samples three-tests several-parameters profile-likelihood separation wrong-model "
+            "estimating-equations quasi-likelihood gee linear-hypotheses multiple-testing bootstrap randomisation",
         ),
     )
 }

@@ -23,6 +23,7 @@ STRETCHES = (
     ("Decisions and best tests", "decision-theory", ("best-tests", "shopping")),
     ("Limits", "convergence", ("convergence", "divisor")),
     ("Higher order and resampling", "laplace", ("laplace", "bic")),
+    ("Models in use", "generalised-linear-models", ("generalised-linear-models", "analysis")),
 )
 _AFTER_THEM = "pairs-derivation"
 _TRIES = 2  # one slip is not ignorance
