@@ -235,3 +235,10 @@ def test_one_event_in_a_short_exposure_is_not_overdispersion():
 
 def test_overdispersed_counts_still_test_a_rate_of_zero():
     assert "against a rate of 0" in calculate("rate", counts="0 50 3", null=0).summary
+
+
+def test_two_samples_are_called_by_their_columns():
+    fields = {"data": "sleep", "first": "drug2", "second": "drug1"}
+    assert "(drug2 less drug1)" in calculate("permutation", paired="yes", **fields).summary
+    assert calculate("two-means", **fields).plots()[-1].rows[::2] == ["drug2", "drug1"]
+    assert "(first less second)" in calculate("two-means", first="1 2 4", second="2 5").summary

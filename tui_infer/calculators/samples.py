@@ -9,15 +9,15 @@ from tui_infer.calculators.groups import two_groups
 from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.errors import UserError, laid_at, quoted
-from tui_infer.inputs.fields import FREQUENCY, Column, Data, Flag, Numbers
+from tui_infer.inputs.fields import FREQUENCY, Column, Data, Flag, Named, NamedNumbers
 from tui_infer.inputs.tables import DataTable, Factor
 from tui_infer.report.model import Notice, rows_left_out
 from tui_infer.report.numbers import plural
 
 SAMPLE_FIELDS = (
     Data(optional=True),
-    Numbers("first", "the first sample", optional=True, at_least=2, keep_missing=True),
-    Numbers("second", "the second sample", optional=True, at_least=2, keep_missing=True),
+    NamedNumbers("first", "the first sample", optional=True, at_least=2),
+    NamedNumbers("second", "the second sample", optional=True, at_least=2),
     Flag("paired", "whether the samples are matched, value by value"),
     Column("y", "in place of first and second, a column that holds both samples", optional=True),
     Column("group", "the column that says which sample each y is in", optional=True),
@@ -60,8 +60,8 @@ class TwoSamples:
 
 def read_samples(
     data: DataTable | None,
-    first: Array | None,
-    second: Array | None,
+    first: Named | None,
+    second: Named | None,
     paired: bool,
     y: str | None,
     group: str | None,
@@ -82,13 +82,13 @@ def read_samples(
     if first is None or second is None:
         message = "this is needed: give first and second, or the columns y and group."
         raise UserError(message, "first" if first is None else "second")
-    one, other = Sample("first", first, frequency), Sample("second", second, frequency)
+    one, other = Sample(*first, frequency), Sample(*second, frequency)
     if paired:
         return _side_by_side(one, other)
     present = [each.part(~np.isnan(each.values)) for each in (one, other)]
-    gaps = rows_left_out(len(first) - len(present[0].values), "first")
+    gaps = rows_left_out(len(one.values) - len(present[0].values), "first")
     return TwoSamples(
-        present[0], present[1], False, gaps + rows_left_out(len(second) - len(present[1].values), "second")
+        present[0], present[1], False, gaps + rows_left_out(len(other.values) - len(present[1].values), "second")
     )
 
 

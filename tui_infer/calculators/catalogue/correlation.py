@@ -4,8 +4,6 @@ Known as: Pearson's r, Spearman's rank correlation, Fisher's z, cor.test, scatte
 """
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +13,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.correlation import MOST_PERMUTED, pearson, spearman
 from tui_infer.core.elementary import Limits
 from tui_infer.errors import UserError
-from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Numbers, Reading
-from tui_infer.inputs.fields.lists import names_a_column
+from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data, Named, NamedNumbers
 from tui_infer.report.model import Notice, Report, rows_left_out
 from tui_infer.report.numbers import interval, number, percent, plural
 from tui_infer.report.plot import Plot, Points
@@ -35,27 +32,10 @@ _NOT_NORMAL = Notice(
 )
 
 
-class Variable(NamedTuple):
-    name: str
-    values: Array
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Named(Numbers):
-    """It is read with what to call it: its column, or else the field."""
-
-    keep_missing: bool = True
-
-    def read(self, given: object, reading: Reading) -> Variable:
-        values = np.asarray(super().read(given, reading))
-        text = given.strip() if isinstance(given, str) else ""
-        return Variable(text if text and reading.data and names_a_column(text, reading.data) else self.name, values)
-
-
 @calculator(
     Data(optional=True),
-    _Named("x", "the first of each pair", at_least=3),
-    _Named("y", "the second of each pair", at_least=3),
+    NamedNumbers("x", "the first of each pair", at_least=3),
+    NamedNumbers("y", "the second of each pair", at_least=3),
     LEVEL,
     FREQUENCY,
     example={"data": "sleep", "x": "drug1", "y": "drug2"},
@@ -72,7 +52,7 @@ class _Named(Numbers):
     t law. A pair with a missing value is left out.
     """,
 )
-def correlation(x: Variable, y: Variable, level: float, frequency: Array | None) -> Report:
+def correlation(x: Named, y: Named, level: float, frequency: Array | None) -> Report:
     xs, ys, frequency, missing = _pairs(x, y, frequency)
     found, (rank, rank_p_value) = pearson(xs, ys, frequency), spearman(xs, ys, frequency)
     exact, fisher = Limits(*found.exact_limits(level)), Limits(*found.fisher_limits(level))
@@ -98,12 +78,12 @@ def correlation(x: Variable, y: Variable, level: float, frequency: Array | None)
         limits = {"exact": exact} | ({"Fisher's z": fisher} if found.n > 3 else {})
         caption = "; ".join(f"{name}: {interval(*each)}" for name, each in limits.items())
         intervals = stacked_intervals(limits, found.r, 0, x="correlation ρ", caption=f"{share} intervals, {caption}.")
-        return [_scatter(Variable(x.name, xs), Variable(y.name, ys), frequency, found.r), intervals]
+        return [_scatter(Named(x.name, xs), Named(y.name, ys), frequency, found.r), intervals]
 
     return Report(summary, values, {}, [*warnings, *missing], labels, plots=plots)
 
 
-def _pairs(x: Variable, y: Variable, frequency: Array | None) -> tuple[Array, Array, Array | None, list[Notice]]:
+def _pairs(x: Named, y: Named, frequency: Array | None) -> tuple[Array, Array, Array | None, list[Notice]]:
     xs, ys = x.values, y.values
     if ys.size != xs.size:
         raise UserError(f"give one for each of the {xs.size:,} values of x; found {ys.size:,}.", "y")
@@ -125,7 +105,7 @@ def _disagree(r: float, rank: float, n: int) -> bool:
     return gap > max(0.1, _APART / math.sqrt(n))
 
 
-def _scatter(x: Variable, y: Variable, frequency: Array | None, r: float) -> Plot:
+def _scatter(x: Named, y: Named, frequency: Array | None, r: float) -> Plot:
     xs, ys = x.values, y.values
     caption = f"{plural(xs.size if frequency is None else frequency.sum(), 'pair')}, with correlation {number(r)}."
     if frequency is not None and frequency.sum() <= _MOST_REPEATED:

@@ -57,7 +57,7 @@ def permutation(
 ) -> Iterator[Report]:
     differences = fields["paired"] and fields["first"] is not None and fields["second"] is None
     if differences:
-        fields["second"] = np.zeros_like(fields["first"])
+        fields["second"] = fields["first"]._replace(values=np.zeros_like(fields["first"].values))
     samples = read_samples(data, frequency=frequency, **fields)
     test = PermutationTest(_design(samples), null)
     if not test.exact:

@@ -16,12 +16,10 @@ from tui_infer.core.arrays import Array, Mask
 from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.fields.base import Field, Reading
 from tui_infer.inputs.folder import expand
-from tui_infer.inputs.labels import Labels, frame_labels
 from tui_infer.inputs.numerals import read_number
 from tui_infer.inputs.typed import (
     read_assignments,
     read_cells,
-    read_labelled_rows,
     read_numbers,
     read_rows,
     refuse_columns,
@@ -204,19 +202,6 @@ class Grid(_Values):
         if np.isnan(cells).any():
             raise UserError("a cell is missing: give a number in each.")
         return self.checked(cells.reshape(shape))
-
-
-@dataclass(frozen=True, kw_only=True)
-class LabelledGrid(Grid):
-    """As a grid, with the labels that were pasted with it, or that a data frame has."""
-
-    def read(self, given: object, reading: Reading) -> tuple[Array, Labels] | None:
-        cells = cast(Array | None, super().read(given, reading))
-        if cells is None:
-            return None
-        if isinstance(given, str):
-            return cells, read_labelled_rows(given)[1]
-        return cells, frame_labels(given)
 
 
 @dataclass(frozen=True)
