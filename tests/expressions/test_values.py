@@ -12,6 +12,7 @@ from tui_infer.expressions import compile_together, parse, walk
 from tui_infer.expressions.functions import FUNCTIONS
 
 ORACLES = {
+    "log1pexp": lambda u: mp.log(1 + mp.exp(u)),
     "log2": lambda u: mp.log(u, 2),
     "xlogy": lambda u, v: u * mp.log(v),
     "abs": abs,

@@ -38,6 +38,7 @@ FUNCTIONS = {
     "expm1": Function(np.expm1, ("exp(u)",)),
     "log": Function(np.log, ("1/u",)),
     "log1p": Function(np.log1p, ("1/(1 + u)",)),
+    "log1pexp": Function(lambda u: np.logaddexp(0, u), ("expit(u)",)),
     "log2": Function(np.log2, ("1/(u log(2))",)),
     "log10": Function(np.log10, ("1/(u log(10))",)),
     "xlogy": Function(_xlogy, ("log(v)", "u/v")),

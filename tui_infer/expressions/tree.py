@@ -15,6 +15,7 @@ from tui_infer.expressions.nodes import Node, walk
 from tui_infer.expressions.parser import read
 from tui_infer.expressions.reductions import EACH
 from tui_infer.expressions.samples import reduced
+from tui_infer.expressions.steadying import steadied
 
 
 class Expression(Node):
@@ -37,6 +38,10 @@ class Expression(Node):
     def logarithm(self) -> "Expression":
         """The logarithm of its size, taken factor by factor so that nothing overflows."""
         return _expression(logarithm(self))
+
+    def steadied(self) -> "Expression":
+        """The same function, with its logarithms of probabilities accurate in the far tails."""
+        return _expression(steadied(self))
 
     def summed(self, letter: str = "y") -> "Expression":
         """The sum over a sample of this function of one observation, which is the symbol `letter`."""

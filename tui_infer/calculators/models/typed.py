@@ -56,7 +56,7 @@ def model_of(formula: Expression, start: Values, fix: Values, data: Observations
             cure = "write it in terms of the observation y" if name == "y" else "use it or leave it out"
             raise UserError(f"the log density has no {quoted(name)} in it: {cure}.", field)
 
-    names, size = list(start), len(start)
+    names, size, formula = list(start), len(start), formula.steadied()
     slopes = [formula.derivative(name) for name in names]
     pairs = [(j, k) for j in range(size) for k in range(j + 1)]
     bends = [slopes[j].derivative(names[k]) for j, k in pairs]

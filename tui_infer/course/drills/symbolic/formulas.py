@@ -38,6 +38,7 @@ _FUNCTIONS: dict[str, Callable[..., Formula]] = {
     "lchoose": lambda u, v: sp.log(sp.binomial(u, v)),
     "lbeta": lambda u, v: sp.log(sp.gammasimp(sp.gamma(u) * sp.gamma(v) / sp.gamma(u + v))),
     "log1p": lambda u: sp.log(1 + u),
+    "log1pexp": lambda u: sp.log(1 + sp.exp(u)),
     "expm1": lambda u: sp.exp(u) - 1,
     "expit": lambda u: 1 / (1 + sp.exp(-u)),
     "shorthand": lambda meaning, *_: meaning,
