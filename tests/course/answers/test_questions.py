@@ -137,6 +137,21 @@ def test_a_number_may_end_in_the_questions_own_unit(prompt, text, verdict):
 
 
 @pytest.mark.parametrize(
+    ("units", "text", "verdict", "words"),
+    [
+        ("both in hours", "40 hours; 30 to 50 h", Verdict.RIGHT, ""),
+        ("both in hours", "40 days; 30 to 50", Verdict.UNMARKED, "Here it is hours"),
+        ("in hours and in days", "40; 30 to 50 hours", Verdict.UNMARKED, "no unit is read here"),
+    ],
+)
+def test_blanks_take_a_unit_that_is_asked_of_them_all(units, text, verdict, words):
+    blanks = {"mean": Number(answer=40), "limits": Interval(answer=(30, 50))}
+    mark = Blanks(f"Give the mean and its limits, {units}.", blanks=blanks).mark(text)
+    assert mark.verdict is verdict
+    assert words in mark.message
+
+
+@pytest.mark.parametrize(
     ("text", "verdict"),
     [
         ("0.399 sigma + n/3", Verdict.UNMARKED),

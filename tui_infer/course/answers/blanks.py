@@ -7,7 +7,10 @@ from itertools import product
 
 from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
 from tui_infer.course.answers.formula import Formula
+from tui_infer.course.answers.interval import Interval
+from tui_infer.course.answers.number import Number
 from tui_infer.course.answers.question import Mark, Question, Verdict
+from tui_infer.course.answers.units import unit_of_all
 from tui_infer.course.answers.wording import INEQUALITY, RELATION, in_symbols, lead_in
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import find_symbol, spelt_out
@@ -51,6 +54,9 @@ class Blanks(Question):
         """A blank's label is all that it asks, unless it has a prompt."""
         asked = {label: replace(blank, prompt=blank.prompt or label) for label, blank in self.blanks.items()}
         asked |= {label: replace(blank, one_line=True) for label, blank in asked.items() if isinstance(blank, Formula)}
+        for label, blank in asked.items():
+            if isinstance(blank, Number | Interval) and blank.unit is None:
+                asked[label] = replace(blank, unit=unit_of_all(self.prompt))
         object.__setattr__(self, "blanks", asked)
 
     def how_to_type(self) -> str:

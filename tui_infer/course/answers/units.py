@@ -28,6 +28,7 @@ _IN_FULL = r"(?:second|minute|hour|day|week|month|year|litre|metre)s?|degrees?(?
 _ASKED = re.compile(
     rf"[Hh]ow many (standard deviations|\w+)|\bin ((?:\w+ (?:per|an?) )?(?:{_IN_FULL}))\b|(per (?:{_IN_FULL}))"
 )
+_SHARED = re.compile(rf"\b(?:both|all|each) in ({_IN_FULL})\b(?! (?:per|an?|squared|cubed)\b)")
 _USED = re.compile(rf"(?<![^\W\d])(?!second\b)(?:{_IN_FULL})\b")
 _RATIO = re.compile(r"\b(ratio|factor|divided by)\b")
 _NOT_IN_THE_DATAS_UNIT = re.compile(
@@ -48,6 +49,12 @@ def unit_of(prompt: str) -> str:
     return "".join(used.values()) if len(used) == 1 and not _NOT_IN_THE_DATAS_UNIT.search(asked) else ""
 
 
+def unit_of_all(prompt: str) -> str | None:
+    """The unit that a prompt asks for in every blank, as by "both in hours"."""
+    found = _SHARED.search(asked_for(prompt))
+    return found[1] if found else None
+
+
 def without_unit(text: str, unit: str) -> str:
     """`text` less a closing `unit`, however it is spelt. Another unit would need converting, so it is refused."""
     allowed = [powers for each in unit.split(" or ") if (powers := _powers(each))]
@@ -57,8 +64,10 @@ def without_unit(text: str, unit: str) -> str:
         if typed and any(_measures(typed) == _measures(each) and typed <= each | _ANY_COUNT for each in allowed):
             return text[:end]
         if typed and _measures(typed):
-            cure = f"Here it is {unit}" if any(map(_measures, allowed)) else "Give just the number"
-            raise UserError(f"{quoted(text[end:].strip())} is not the unit asked for, and none is converted. {cure}.")
+            named = quoted(text[end:].strip())
+            if any(map(_measures, allowed)):
+                raise UserError(f"{named} is not the unit asked for, and none is converted. Here it is {unit}.")
+            raise UserError(f"no unit is read here, and none is converted. Give just the number, without {named}.")
     return text
 
 
