@@ -49,8 +49,8 @@ def pumps(rng: Generator) -> Blanks:
     mean, reach = total / d, np.exp(np.array([-1.96, 1.96]) / sqrt(d))
     return Blanks(
         f"{n} pumps with exponential lifetimes are tested for {stop} hours. In that time {d} fail, and their lifetimes "
-        f"add up to {failed} hours. Give the MLE of the mean life, and its 95% Wald interval on the log scale, both in "
-        "hours.",
+        f"add up to {failed} hours. Give the MLE of the mean life, and the 95% interval for it that comes from "
+        "Wald's limits for its logarithm, both in hours.",
         blanks={
             "mean": Number(
                 answer=mean,
@@ -67,6 +67,7 @@ def pumps(rng: Generator) -> Blanks:
                 traps=[
                     Trap(tuple(mean * reach ** sqrt(d / n)), "The information comes from the failures: use 1/√d."),
                     Trap(tuple(mean * (1 + np.log(reach))), "That is Wald's interval on the scale of the mean itself."),
+                    Trap(tuple(np.log(mean * reach)), "Those are the limits for its logarithm. Turn them into hours."),
                 ],
             ),
         },
@@ -375,7 +376,10 @@ def safe() -> Choice:
             ),
         ],
         several=True,
-        hints=["Compare one who leaves at t with one who stays. Would you bet on different futures for them?"],
+        hints=[
+            "Compare one who leaves at t with one who stays. Would you bet on different futures for them?",
+            "A rule may use the failures seen so far, so long as it picks out no patient by their own prospects.",
+        ],
         solution="Closing on a date, or at a count of relapses, picks out no patient by prognosis. The other two do, "
         "in opposite directions. What matters is the reason for censoring, not the amount.",
     )

@@ -121,13 +121,14 @@ def survey(rng: Generator) -> Blanks:
 
 @exercise("step")
 def step() -> Formula:
+    expected = "-n log(theta) - (s + m(c + t))/theta"
     return Formula(
         "Lifetimes are independent and exponential with mean θ. Of n lamps, m are still burning when the test stops at "
         "time c. The others' lifetimes add up to s. Take the n lifetimes as the complete data. From the current value "
         "t, what is EM's next value of θ?",
         answer="(s + m(c + t))/n",
         symbols={"s": (20, 90), "m": (2, 8), "n": (12, 30), "c": (8, 15), "t": (2, 12)},
-        known={"E(X)": "c + t", "Q(theta)": "-n log(theta) - (s + m(c + t))/theta"},
+        known={"E(X | X > c)": "c + t"} | dict.fromkeys(["Q(theta)", "Q(theta; t)"], expected),
         traps=[
             Trap("(s + m c)/n", "That has the burning lamps fail at c. The E-step gives them their expected lives."),
             Trap("(s + m t)/n", "The expectation is given what was seen: each has lasted to c already."),
@@ -228,9 +229,9 @@ def rate(rng: Generator) -> Blanks:
 def louis_proof() -> Proof:
     blank = formulas_in({"a": (0.3, 1.5), "b": (3, 5), "c": (6, 9)})
     return Proof(
-        "The complete data have density f = f(y, x; θ), with score S and observed information J, and L = ∫ f dx. Given "
-        "y, let a = E(S), b = E(S²) and c = E(J). Find the observed information of y in terms of these, and so prove "
-        "that the missing information is var(S | y). A prime is ∂/∂θ.",
+        "The complete data have density f = f(y, x; θ), with score S and observed information J, and L = ∫ f dx is "
+        "positive and may be differentiated twice under the sign. Given y, let a = E(S), b = E(S²) and c = E(J). Find "
+        "j = −(log L)″ at any θ, and so prove that the missing information c − j is var(S | y). A prime is ∂/∂θ.",
         conditions={
             "smooth": "∫ f dx may be differentiated twice in θ under the sign",
             "positive": "L > 0, so X given y has density f/L",

@@ -78,7 +78,10 @@ def two_failures() -> Formula:
         answer="sqrt(q s/(p r))",
         symbols={"p": (6, 12), "q": (6, 12), "r": (1, 5), "s": (1, 5), "theta": (0.3, 3)},
         called=["theta_hat"],
-        known={"l(theta)": "log(theta) - log(p theta + q) - log(r theta + s)"},
+        known={
+            "L(theta)": "theta/((p theta + q)(r theta + s))",
+            "l(theta)": "log(theta) - log(p theta + q) - log(r theta + s)",
+        },
         traps=[
             Trap("sqrt(p r/(q s))", "That is the ratio of control to treated."),
             Trap("q s/(p r)", "That is θ². Take the root."),
@@ -117,14 +120,17 @@ def dose(rng: Generator) -> Blanks:
             "j": Number(
                 answer=information,
                 traps=[
-                    Trap(sum(each.var(ddof=1) for each in sets), "It is the variance of one draw: divide by r."),
+                    Trap(
+                        sum(each.var(ddof=1) for each in sets),
+                        "Each is the variance of one draw from a risk set: divide by its size, and not by one less.",
+                    ),
                     Trap(information + x[1:].var(), "A censored time brings no term of its own."),
                 ],
             ),
         },
         hints=[
             "There are three failures. List the doses of those at risk at each.",
-            "U adds the failure's dose less the set's mean. j adds the sets' variances, with divisor r.",
+            "U adds the failure's dose less the set's mean. j adds the sets' variances, with their sizes as divisors.",
         ],
         solution=f"The risk sets have 5, 3 and 2 members. Their means are {', '.join(map(number, means))}, and the "
         f"failures had doses {x[0]}, {x[2]} and {x[3]}, so U = {number(score)}. Their variances are "
@@ -310,15 +316,15 @@ def trial_profile() -> Plot:
 @exercise("assumptions")
 def assumptions() -> Choice:
     return Choice(
-        "Cox's model is fitted to two large groups, with treatment as the only covariate. Which of these would leave "
-        "exp(β̂) estimating no constant hazard ratio, or the wrong one? Choose all that would.",
+        "Cox's model is fitted to two large groups, with treatment as the only covariate. Which of these would stop "
+        "exp(β̂) from estimating a true, constant hazard ratio? Choose all that would.",
         options=[
             Option(
-                "The hazards rise steeply and then fall, in the same way in both groups",
+                "Both hazards rise steeply and then fall, and one is always twice the other",
                 "The baseline may have any shape. It cancels from every factor.",
             ),
             Option(
-                "One group was recruited later, and so is censored much more heavily by the closing date",
+                "One group is followed for much less time, by design, and so is censored far more heavily",
                 "Censoring may depend on x. The risk sets allow for who is left.",
             ),
             Option(

@@ -57,6 +57,10 @@ def intraclass(rng: Generator) -> Blanks:
                 traps=[
                     Trap(pair((ends - 1) / r), "Those are limits for τ²/σ². Turn them into limits for ρ."),
                     Trap(pair(1 - 1 / ends), "Those are limits for rτ²/(σ² + rτ²), which is about a litter's mean."),
+                    Trap(
+                        pair((ratio * points[::-1] - 1) / (ratio * points[::-1] + r - 1)),
+                        "Divide the ratio of the mean squares by the points of F, rather than multiplying.",
+                    ),
                 ],
             ),
         },
@@ -76,8 +80,8 @@ def intraclass(rng: Generator) -> Blanks:
 def budget() -> Formula:
     return Formula(
         "You will estimate a mean from k groups of r readings, with variance τ² between groups and σ² within. A group "
-        "costs c to set up, and each reading costs d more. You can spend M in all. Which r gives the least variance? "
-        "Treat k and r as continuous.",
+        "costs c to set up, and each reading costs d more. You can spend M in all. Your estimate then has "
+        "variance v(r). Which r makes that least? Treat k and r as continuous.",
         answer="sigma sqrt(c/d) / tau",
         symbols={"sigma": (1, 4), "tau": (0.3, 2), "c": (5, 40), "d": (0.5, 3), "M": (500, 900)},
         called=["r"],
@@ -106,10 +110,10 @@ def two_laboratories() -> Formula:
         answer="(d^2 - a - b)/2",
         symbols={"d": (3, 6), "a": (0.3, 2), "b": (0.3, 2)},
         called=["tau^2", "tau_hat^2"],
-        known={"var(D)": "2 tau^2 + a + b"},
+        known={"var(Y1 - Y2)": "2 tau^2 + a + b"},
         traps=[
             Trap("d^2 - a - b", "Each laboratory has its own bias, so τ² enters the difference twice."),
-            Trap("d^2/4 - (a + b)/2", "If a = b, that is the root of the full likelihood, which takes μ̂ as true."),
+            Trap("d^2/4 - (a + b)/2", "If a = b, that solves the full likelihood's equation, with μ̂ taken as true."),
             Trap("d^2/2", "Part of the difference is due to the known errors, a and b."),
         ],
         hints=[
@@ -174,9 +178,9 @@ def unequal(rng: Generator) -> Blanks:
 def prediction_proof() -> Proof:
     blank = formulas_in({"v": (0.5, 3), "tau": (0.5, 2), "k": (3, 12)}, defined={"B": "v/(v + tau^2)"})
     return Proof(
-        "Each of k groups has true mean θᵢ = μ + Aᵢ and observed mean Yᵢ = θᵢ + eᵢ. With B = v/(v + τ²), predict θ₁ by "
-        "(1 − B)Y₁ + BȲ. Find the mean squared error, and prove your answer without assuming normality. Write "
-        "D = (1 − B)e₁ − BA₁.",
+        "Each of k groups has true mean θᵢ = μ + Aᵢ and observed mean Yᵢ = θᵢ + eᵢ. The Aᵢ and eᵢ are all "
+        "uncorrelated, with mean 0 and variances τ² and v, but need not be normal. With B = v/(v + τ²), predict θ₁ by "
+        "(1 − B)Y₁ + BȲ. Derive the mean squared error. Write D = (1 − B)e₁ − BA₁.",
         conditions={
             "moments": "Each Aᵢ and eᵢ has mean 0, with var(Aᵢ) = τ² and var(eᵢ) = v",
             "apart": "The Aᵢ and the eᵢ are all uncorrelated",
@@ -278,7 +282,8 @@ def compare(rng: Generator) -> Blanks:
         "Two mixed models differ only in one fixed term, weight in kilograms. Without and with it, the maximised log "
         f"likelihoods are {number(full[0], 5)} and {number(full[1], 5)} by ML, and {number(restricted[0], 5)} and "
         f"{number(restricted[1], 5)} by REML, where −2l_R = log det V + Q + log det(zᵀV⁻¹z) plus a fixed constant. "
-        f"Give the likelihood ratio statistic for weight. Then give the change in the larger model's l_R if weight is "
+        "Here z is the model matrix, V the covariance and Q the weighted residual sum of squares. Give the likelihood "
+        "ratio statistic for weight. Then give the change, with its sign, in the larger model's l_R if weight is "
         f"recorded in {unit}.",
         blanks={
             "statistic": Number(
@@ -309,7 +314,8 @@ def compare(rng: Generator) -> Blanks:
         solution=f"A new column of z changes K, so only the full likelihoods are of the same data: W_L = 2 × {rise} = "
         f"{number(2 * rise)}. New units leave V and Q alone, and multiply the determinant by {factor}². So l_R changes "
         f"by −log {factor} = {number(-log(factor))}, while the smaller model's stays put. By choosing the units, a "
-        '"test" by REML could be made to say anything.',
+        '"test" by REML could be made to say anything. (The density of Kᵀy itself does not change. Its term '
+        "−log det(zᵀz), which this l_R leaves out, would cancel the factor. But the data would still differ.)",
     )
 
 

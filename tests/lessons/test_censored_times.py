@@ -45,7 +45,7 @@ def test_the_curve():
     for k, row in enumerate([*rows, "«15» | 1 | × 14/15 = «0.753» | «0.0164»"]):
         assert_says(LESSON, row, at_risk[k], estimate[k], (se[k] / estimate[k]) ** 2)
     assert_says(LESSON, "standard error «0.096»", se[2])
-    assert_says(LESSON, "They give «0.50» to «0.89»", lower[2], upper[2])
+    assert_says(LESSON, "they are «0.50» and «0.89»", lower[2], upper[2])
 
 
 def test_the_log_rank_test():

@@ -52,7 +52,7 @@ def test_the_matched_sets():
     fields = {"data": "infertility", "family": "binomial"}
     given = calculate("glm", **fields, formula="case ~ spontaneous + induced", strata="set")
     fitted = calculate("glm", **fields, formula="case ~ spontaneous + induced + C(set)")
-    assert_says(LESSON, "infertility by «7.3»", given.tables["ratios"]["spontaneous"]["estimate"])
+    assert_says(LESSON, "«7.3» times the odds", given.tables["ratios"]["spontaneous"]["estimate"])
     assert_says(LESSON, "instead gives «25»", fitted.tables["ratios"]["spontaneous"]["estimate"])
     assert (given.values["sets"], given.values["n"]) == (83, 3 * 83 - 1)
 
