@@ -23,12 +23,12 @@ class UserError(ValueError):
 
 
 @contextmanager
-def laid_at(field: str) -> Iterator[None]:
-    """A UserError that concerns no field yet concerns this one."""
+def laid_at(field: str, always: bool = False) -> Iterator[None]:
+    """A UserError concerns this field if it concerns none yet, or `always`."""
     try:
         yield
     except UserError as error:
-        raise UserError(error.message, error.field or field) from None
+        raise UserError(error.message, field if always else error.field or field) from None
 
 
 def failure(error: Exception) -> str:

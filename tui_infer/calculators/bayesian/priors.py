@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tui_infer.calculators.wording import given
 from tui_infer.core.distributions import FAMILIES, Distribution
 from tui_infer.core.posterior import Choice
-from tui_infer.errors import UserError, quoted, unknown
+from tui_infer.errors import UserError, laid_at, quoted, unknown
 from tui_infer.inputs.numerals import read_number
 
 _LONGEST = 2000  # characters: room for a prior on each of the most parameters allowed
@@ -20,10 +20,8 @@ def read_priors(text: str, names: Sequence[str]) -> dict[str, Choice]:
     if len(text) > _LONGEST:
         raise UserError(f"this has {len(text):,} characters, but may have at most {_LONGEST}.", "prior")
     statements = [each.strip() for each in _BETWEEN.split(text) if each.strip()]
-    try:
+    with laid_at("prior", always=True):
         return _assigned(statements, names)
-    except UserError as error:
-        raise UserError(error.message, "prior") from None
 
 
 def written(choice: Choice) -> str:

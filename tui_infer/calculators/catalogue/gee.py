@@ -14,7 +14,7 @@ from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.calculators.formula_models.wald import wald_labels, wald_table
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.gee import CORRELATIONS, Autoregressive, Exchangeable, Gee, fit_gee
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.fields import LEVEL, Column, Data, Select
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Notice, Report
@@ -85,10 +85,8 @@ def gee(
 
 
 def _times(data: DataTable, column: str) -> Array:
-    try:
+    with laid_at("time", always=True):
         return data.numbers(column)
-    except UserError as error:
-        raise UserError(error.message, "time") from None
 
 
 def _report(study: Study, fit: Gee, clusters: Integers, asked: str, level: float) -> Report:

@@ -7,7 +7,7 @@ import numpy as np
 from tui_infer.calculators.groups import two_groups
 from tui_infer.core.arrays import Array, Integers, Mask
 from tui_infer.core.conditional import LARGEST_COUNT
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.fields import EVENT, FREQUENCY, Column, Data, Grid, Numbers, Text, column_for
 from tui_infer.inputs.tables import DataTable, Factor, read_events
 from tui_infer.report.model import Notice, rows_left_out
@@ -145,7 +145,5 @@ def _is_not(factor: Factor, level: str) -> Integers:
 
 
 def read_counts(data: DataTable, column: str, name: str) -> Array:
-    try:
+    with laid_at(name, always=True):
         return Numbers(name, low=0, whole=True).checked(data.numbers(column_for(column, data)), data)
-    except UserError as error:
-        raise UserError(error.message, name) from None

@@ -13,7 +13,7 @@ from tui_infer.calculators.formula_models.coefficients import in_terms
 from tui_infer.calculators.wording import joined
 from tui_infer.core.arrays import Array
 from tui_infer.core.model import Combinations
-from tui_infer.errors import UserError, printable, quoted
+from tui_infer.errors import UserError, laid_at, printable, quoted
 from tui_infer.inputs.fields import Field, Reading
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.numerals import is_number, one_or_two, read_number
@@ -68,7 +68,7 @@ class Cases:
 
 def read_cases(typed: Typed, design: Design, data: DataTable, exposure: Sequence[str] = ()) -> Cases:
     """A case may also give a value to the column of the `exposure`, if there is one."""
-    try:
+    with laid_at(PREDICT.name, always=True):
         extra = [name for name in exposure if not any(data.resolve(name) == data.resolve(p) for p in design.predictors)]
         cases = [each for case in typed for each in _spread(case, design, extra)]
         _check_count(len(cases))
@@ -84,8 +84,6 @@ def read_cases(typed: Typed, design: Design, data: DataTable, exposure: Sequence
             if not isinstance(values, Factor)
         }
         return Cases(names, _rows(cases, numbers, design), exposures, _extrapolation(cases, numbers, design))
-    except UserError as error:
-        raise UserError(error.message, PREDICT.name) from None
 
 
 def _texts(values: object) -> list[str]:

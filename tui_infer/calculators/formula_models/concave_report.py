@@ -33,7 +33,7 @@ from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.inference import statistics_at_zero
 from tui_infer.core.model import Interest, Status
 from tui_infer.core.numerics import orthogonalise
-from tui_infer.errors import UserError
+from tui_infer.errors import laid_at
 from tui_infer.inputs.formulas import Design
 from tui_infer.report.model import Notice, Record, Report, Table
 from tui_infer.report.numbers import percent, plural
@@ -180,10 +180,8 @@ class Analysis(Generic[M]):
     def _compared(self, report: Report, fit: ConcaveFit[M]) -> Report:
         if not self.rival:
             return report
-        try:
+        with laid_at(AGAINST.name, always=True):
             loglik = greatest(model := self.build(self.rival.design))
-        except UserError as error:
-            raise UserError(error.message, AGAINST.name) from None
         rival = self.rival
         if self.conditioned:  # the two are related only through what the likelihood can see of them
             rival = Rival(self._as_compared(rival.design), self._as_compared(self.design))

@@ -21,7 +21,7 @@ from tui_infer.calculators.formula_models.predictions import at_cases, check_est
 from tui_infer.core.glm import GlmFit, combined, fit_firth, fit_glm, nested_test
 from tui_infer.core.inference import span, successive_sets
 from tui_infer.core.model import Combinations, Interest, Status
-from tui_infer.errors import UserError
+from tui_infer.errors import laid_at
 from tui_infer.report.model import Notice, Report
 
 
@@ -43,12 +43,10 @@ def answering(
 def _with_rival(report: Report, study: Study, fit: GlmFit) -> Report:
     rival, model = study.rival, study.rival_model
     assert rival
-    try:
+    with laid_at(AGAINST.name, always=True):
         rise, deviance = nested_test(fit, model) if rival.df else (math.nan, math.nan)
         if math.isnan(deviance):
             deviance = (fit_firth if fit.reduced and rival.rank else fit_glm)(model).deviance
-    except UserError as error:
-        raise UserError(error.message, AGAINST.name) from None
     test = rise_test(rise, rival.df, fit.dispersion, dispersion_df(fit))
     return with_comparison(report, rival, likelihood_of(study, deviance, rival.rank), test, statistic_name(fit))
 

@@ -15,7 +15,7 @@ from tui_infer.calculators.wording import p_is
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.distributions import ChiSquared, F
 from tui_infer.core.numerics import SUM_ROUNDING, orthogonalise
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.fields import Text
 from tui_infer.inputs.formulas import Design
 from tui_infer.report.model import Notice, Record, Report
@@ -90,10 +90,8 @@ def read_designs(
     if against is None:
         return design, None
     left, _, right = against.rpartition("~")
-    try:
+    with laid_at(AGAINST.name, always=True):
         other = build(f"{left.strip() or formula.partition('~')[0].strip()} ~ {right}", design.kept)
-    except UserError as error:
-        raise UserError(error.message, AGAINST.name) from None
     if other.left_out > design.left_out:
         design = build(formula, other.kept)
     if not np.array_equal(other.response, design.response):

@@ -14,7 +14,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import FAMILIES
 from tui_infer.core.inference import SCALES
 from tui_infer.core.likelihood import Censored, CensoredFormula, Model, Observations, Typed, maximise
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.fields import Assignments, Numbers, Outcomes, Select, Text
 from tui_infer.report.model import Notice, rows_left_out
 from tui_infer.report.numbers import plural
@@ -97,10 +97,8 @@ def _column(data: DataTable, name: str, rows: int) -> Array:
     if data.rows != rows:
         message = f"it has {plural(rows, 'value')}, and the column {quoted(name)} has {data.rows:,}."
         raise UserError(f"{message} Name a column of the same data here.", "y")
-    try:
+    with laid_at("logpdf", always=True):
         return data.numbers(name)
-    except UserError as error:
-        raise UserError(error.message, "logpdf") from None
 
 
 def _complete(y: Array, columns: dict[str, Array], seen: Array | None, frequency: Array | None) -> Observations:

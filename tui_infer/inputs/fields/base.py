@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from tui_infer.errors import UserError
+from tui_infer.errors import UserError, laid_at
 
 if TYPE_CHECKING:
     from tui_infer.core.arrays import Array, Mask
@@ -66,12 +66,10 @@ class Field:
         return "" if self.default is None else str(self.default)
 
     def read(self, given: object, reading: Reading) -> object:
-        try:
+        with laid_at(self.name, always=True):
             if is_blank(given):
                 return self.blank(reading) if self.default is None else self.convert(self.default, reading)
             return self.convert(given, reading)
-        except UserError as error:
-            raise UserError(error.message, self.name) from None
 
     def blank(self, reading: Reading) -> object:
         if self.optional:

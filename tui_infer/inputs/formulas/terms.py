@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from tui_infer.errors import UserError, quoted
+from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.expressions import COMPARISONS, Token, tokenize
 from tui_infer.inputs.formulas.bars import find_bars
 from tui_infer.inputs.formulas.variables import Variable, column_variable, read_variable
@@ -26,10 +26,8 @@ class Formula:
 
 def split_formula(text: str) -> tuple[str, str]:
     """The text on each side of the `~`."""
-    try:
+    with laid_at("formula", always=True):
         tildes = [token for token in tokenize(text, conditions=True) if (token.kind, token.text) == ("operator", "~")]
-    except UserError as error:
-        raise UserError(error.message, "formula") from None
     left, right = (text[: tildes[0].start].strip(), text[tildes[0].end :].strip()) if tildes else ("", "")
     if len(tildes) != 1 or not left or not right:
         raise UserError(f"{quoted(text)} needs one ~, with the response on its left, as in y ~ x.", "formula")
