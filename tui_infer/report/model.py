@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, SupportsFloat, TypedDict
 
 if TYPE_CHECKING:
@@ -46,6 +46,23 @@ class Report:
         object.__setattr__(self, "tables", tables)
         object.__setattr__(self, "warnings", list(self.warnings))
 
+    def extended(
+        self,
+        *,
+        values: Mapping[str, float] = {},
+        tables: Mapping[str, Table] = {},
+        labels: Mapping[str, str] = {},
+        warnings: Sequence[Notice] = (),
+    ) -> Report:
+        """A copy with these after its own. A key that it has already keeps its place, and takes the new value."""
+        return replace(
+            self,
+            values={**self.values, **values},
+            tables={**self.tables, **tables},
+            labels={**self.labels, **labels},
+            warnings=[*self.warnings, *warnings],
+        )
+
     def amended(self, warnings: list[Notice], plots: Callable[[], Sequence[Plot]]) -> Report:
         """A copy that shares the tables, which `replace` would convert all over again."""
         twin = copy(self)
@@ -59,6 +76,11 @@ class Report:
         document = {"summary": self.summary, "values": _spelt(self.values), "tables": tables, "warnings": self.warnings}
         is_long = not all(isinstance(table, dict) for table in self.tables.values())
         return json.dumps(document, indent=None if is_long else 2)  # indenting takes several times as long
+
+
+def notices(messages: Mapping[str, str]) -> list[Notice]:
+    """A warning for each code."""
+    return [Notice(code=code, message=message) for code, message in messages.items()]
 
 
 def rows_left_out(count: int, name: str = "") -> list[Notice]:

@@ -17,7 +17,7 @@ from tui_infer.core.gee import CORRELATIONS, Autoregressive, Exchangeable, Gee, 
 from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.fields import LEVEL, Column, Data, Select
 from tui_infer.inputs.tables import DataTable
-from tui_infer.report.model import Notice, Report
+from tui_infer.report.model import Notice, Report, notices
 from tui_infer.report.numbers import number, percent, plural
 
 _ENOUGH_CLUSTERS = 30  # the usual rule of thumb for trusting a sandwich
@@ -136,4 +136,4 @@ def _cautions(fit: Gee, asked: str, limits: Array) -> list[Notice]:
             f"With only {plural(count, 'cluster')} the sandwich errors run small. The intervals and p-values allow for "
             "that, so they are wider and larger than those errors suggest."
         )
-    return [Notice(code=code, message=message) for code, message in messages.items()]
+    return notices(messages)

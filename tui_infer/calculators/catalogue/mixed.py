@@ -29,7 +29,7 @@ from tui_infer.core.model import Range
 from tui_infer.inputs.fields import LEVEL, Data, Select, Text
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.tables import DataTable
-from tui_infer.report.model import Notice, Report, Table
+from tui_infer.report.model import Notice, Report, Table, notices
 from tui_infer.report.numbers import interval, number, percent
 
 
@@ -143,7 +143,7 @@ def _with_effects(report: Report, model: MixedModel) -> Report:
         name: coefficient_table(model.factor.levels, **dict(zip(model.random.names, figures.T, strict=True)))
         for name, figures in (("effects", model.fit.effects), ("effect_sd", model.fit.effect_sd))
     }
-    return replace(report, tables={**report.tables, **tables})
+    return report.extended(tables=tables)
 
 
 def _spread(model: MixedModel) -> str:
@@ -170,7 +170,7 @@ def _cautions(model: MixedModel) -> list[Notice]:
             f"have sd {joined([number(sd, 3, within=other.sigma) for sd in other.sd])} and the residual sd is "
             f"{number(other.sigma, 3)}. The highest is reported."
         )
-    return [Notice(code=code, message=message) for code, message in messages.items()]
+    return notices(messages)
 
 
 def _boundary(fit: MixedFit, names: tuple[str, ...]) -> str:

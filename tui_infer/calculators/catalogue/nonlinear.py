@@ -33,7 +33,7 @@ from tui_infer.expressions import Expression
 from tui_infer.inputs.fields import FREQUENCY, LEVEL, Assignments, Data, Text
 from tui_infer.inputs.formulas import Design, build_design, split_formula
 from tui_infer.inputs.tables import DataTable
-from tui_infer.report.model import Notice, Report
+from tui_infer.report.model import Notice, Report, notices
 from tui_infer.report.numbers import number, percent, plural
 from tui_infer.report.plot import Plot
 
@@ -163,7 +163,7 @@ def _cautions(start: Mapping[str, float], found: Profiles[CurveFit]) -> list[Not
         )
     if not fit.rss:
         messages["boundary"] = "σ is estimated as 0, on its boundary, so the intervals have no width."
-    return [Notice(code=code, message=message) for code, message in messages.items()]
+    return notices(messages)
 
 
 def _plots(design: Design, curve: Expression, columns: Mapping[str, Array], fit: CurveFit) -> list[Plot]:

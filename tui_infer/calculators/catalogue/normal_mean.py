@@ -141,23 +141,20 @@ def _with_posterior(report: Report, sample: NormalSample, prior: Normal, level: 
     return replace(
         report,
         summary=f"{report.summary} Under the prior, μ lies in {interval(*credible)} with probability {share}.",
+        plots=lambda: [_updating_plot(sample, prior), *report.plots()],
+    ).extended(
         values={
-            **report.values,
             **{"posterior_mean": posterior.mean, "posterior_var": posterior.variance()},
             **credible.named("posterior_"),
             **ahead.named("predictive_"),
         },
         labels={
-            **report.labels,
             "posterior_mean": "posterior mean",
             "posterior_var": "posterior variance",
             "posterior_lower": f"{share} interval for μ (posterior)",
             "predictive_lower": f"{share} prediction interval (posterior)",
         },
-        warnings=[*report.warnings, Notice(code="prior-conflict", message=conflict)]
-        if distance > _CONFLICT
-        else report.warnings,
-        plots=lambda: [_updating_plot(sample, prior), *report.plots()],
+        warnings=[Notice(code="prior-conflict", message=conflict)] if distance > _CONFLICT else [],
     )
 
 

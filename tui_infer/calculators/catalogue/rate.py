@@ -74,10 +74,9 @@ def _from_waits(waits: Array, frequency: Array | None, null: float | None, level
     total = Waits(waits.size if frequency is None else frequency.sum(), _total_time(waits, frequency, "waits"))
     report = _exact(total, "gamma", null, level)
     mean_wait = Limits(1 / report.values["upper"], 1 / report.values["lower"])
-    return replace(
-        report,
-        values={**report.values, "mean_wait": total.time / total.events, **mean_wait.named("wait_")},
-        labels={**report.labels, "mean_wait": "mean wait", "wait_lower": f"{percent(level)} interval (exact gamma)"},
+    return report.extended(
+        values={"mean_wait": total.time / total.events, **mean_wait.named("wait_")},
+        labels={"mean_wait": "mean wait", "wait_lower": f"{percent(level)} interval (exact gamma)"},
     )
 
 

@@ -40,7 +40,7 @@ from tui_infer.inputs.dates import ORIGIN
 from tui_infer.inputs.fields import EVENT, FREQUENCY, LEVEL, Data, Grid
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.tables import DataTable, Factor
-from tui_infer.report.model import Notice, Report, Table
+from tui_infer.report.model import Notice, Report, Table, notices
 from tui_infer.report.numbers import number, percent, plural
 from tui_infer.report.plot import Plot
 
@@ -199,7 +199,7 @@ def _cautions(fit: LinearFit) -> list[Notice]:
             "The columns differ only in their last few figures, so any rounding in them will show in the estimates. "
             "Subtract a typical value first, as in I((x - 2000)^2)."
         )
-    return [Notice(code=code, message=message) for code, message in messages.items()]
+    return notices(messages)
 
 
 def _with_root(report: Report, model: LinearModel, quantile: float, level: float) -> Report:
@@ -210,18 +210,16 @@ def _with_root(report: Report, model: LinearModel, quantile: float, level: float
     unbounded = (
         "The slope could be zero, so the line could cross zero arbitrarily far away: Fieller's set is unbounded."
     )
-    return replace(
-        report,
-        values={**report.values, "root": root},
-        tables={**report.tables, "root_set": table},
+    report = replace(report, notes=[*report.notes, unbounded]) if np.isinf(pieces).any() else report
+    return report.extended(
+        values={"root": root},
+        tables={"root_set": table},
         labels={
-            **report.labels,
             "root": "",
             "root_set": "the fitted line is level" if math.isnan(root) else f"the fitted line is 0 {at}",
             "root_set/lower": f"{percent(level)} set (Fieller)",
             **{f"root_set/{place}": "the true root lies in" if place == "1" else "or in" for place in table},
         },
-        notes=[*report.notes, unbounded] if np.isinf(pieces).any() else report.notes,
     )
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from tui_infer.calculators.formula_models.generalised import EXACT_FIT, Study
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm import NEGATIVE_BINOMIAL, POISSON, GlmFit
-from tui_infer.report.model import Notice
+from tui_infer.report.model import Notice, notices
 from tui_infer.report.numbers import number
 
 _WIDE = 1.5  # a dispersion that makes intervals a fifth too narrow
@@ -34,7 +34,7 @@ def cautions(study: Study, fit: GlmFit) -> list[Notice]:
             "A response of 0 or 1 cannot be overdispersed, so X²/df estimates nothing here, and should not scale the "
             f"errors. Use {family.name.removeprefix('quasi')}."
         )
-    return [Notice(code=code, message=message) for code, message in messages.items()]
+    return notices(messages)
 
 
 def overdispersed(study: Study, fit: GlmFit) -> bool:

@@ -162,10 +162,6 @@ def _with_size(report: Report, size: Size, level: float) -> Report:
         "Poisson fit. The standard errors assume that. The profile limits allow for the sizes that also fit."
     )
     verdict = "vary more than" if size.p_value < 1 - level else "do not clearly vary more than"
-    return replace(
-        report,
-        summary=f"{report.summary} The counts {verdict} a Poisson's ({p_is(size.p_value)}).",
-        values={**report.values, **values},
-        labels={**report.labels, **labels},
-        warnings=[*report.warnings, *[Notice(code="boundary", message=boundary)] * math.isinf(size.estimate)],
-    )
+    summary = f"{report.summary} The counts {verdict} a Poisson's ({p_is(size.p_value)})."
+    warnings = [Notice(code="boundary", message=boundary)] * math.isinf(size.estimate)
+    return replace(report, summary=summary).extended(values=values, labels=labels, warnings=warnings)

@@ -128,10 +128,4 @@ def with_comparison(report: Report, rival: Rival, likelihood: Likelihood, test: 
             sentence = (
                 f" Its AIC is {'lower' if gap > 0 else 'higher'} than the other model's by {number(abs(gap), 3)}."
             )
-    return replace(
-        report,
-        summary=report.summary + sentence,
-        values={**report.values, **values},
-        labels={**report.labels, **labels},
-        warnings=[*report.warnings, *warnings],
-    )
+    return replace(report, summary=report.summary + sentence).extended(values=values, labels=labels, warnings=warnings)

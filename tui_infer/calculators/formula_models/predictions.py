@@ -46,14 +46,14 @@ def with_predictions(
 ) -> Report:
     """`columns` are `predict` and its pairs of limits. `of_new` is the method of those for a new reading."""
     share, table = percent(level), coefficient_table(map(str, range(1, len(cases.names) + 1)), **columns)
-    report = replace(report, warnings=[*report.warnings, *cases.warnings, *warnings])
+    report = report.extended(warnings=[*cases.warnings, *warnings])
     if len(table) == 1:
         labels = {
             "predict": f"{quantity} at {cases.names[0]}" if cases.names[0] else quantity,
             "mean_lower": f"{share} interval for that {quantity.split()[0]} ({method})",
             "predict_lower": f"{share} prediction interval ({of_new})",
         }
-        return replace(report, values={**report.values, **table["1"]}, labels={**report.labels, **labels})
+        return report.extended(values=table["1"], labels=labels)
     labels = {
         "predictions": "prediction at",
         "predictions/predict": quantity,
