@@ -179,7 +179,7 @@ def _summary(model: LinearModel, coefficients: Table, level: float) -> str:
     lead = linear_lead(design, fit.basis.kept, coefficients, level)
     if design.names == ("Intercept",):
         return lead
-    variation = f"{'weighted ' * model.weighted}variation in {model.response_name}"
+    variation = f"{'weighted ' * model.weighted}variation in {design.net_response_name}"
     variation += "" if design.has_intercept else " about zero"
     subject = "line" if _is_line(design, fit) else "model"
     return f"{lead} The {subject} accounts for {percent(fit.r_squared)} of the {variation}."
@@ -228,7 +228,7 @@ def _plots(model: LinearModel) -> list[Plot]:
     scaled, fitted = model.weighted and not model.correlated, fit.fitted
     residuals = fit.response - fitted if model.correlated else fit.unit_residuals
     plots = [
-        fit_plot(design, fit.response, fit.mean_at, model.response_name),
+        fit_plot(design, fit.response, fit.mean_at, design.net_response_name),
         residual_plot(
             design,
             fitted if design.offset is None else fitted + design.offset,

@@ -12,7 +12,7 @@ from tui_infer.calculators.formula_models.fit_plots import fit_plot
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.wald import check_size, wald_labels, wald_table
 from tui_infer.calculators.wording import listed
-from tui_infer.core.arrays import Array, total_of
+from tui_infer.core.arrays import total_of
 from tui_infer.core.estimating import Huber, K, fit_huber
 from tui_infer.inputs.fields import FREQUENCY, LEVEL, Data
 from tui_infer.inputs.formulas import Design, build_design
@@ -43,7 +43,7 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
 )
 def robust(data: DataTable, formula: str, level: float) -> Report:
     design = build_design(formula, data, takes_offset=True)
-    fit = fit_huber(design.matrix, _less_offset(design), frequency=design.frequency)
+    fit = fit_huber(design.matrix, design.net_response, frequency=design.frequency)
     check_size(design, len(fit.basis.kept), spare=True)
     names = [design.names[column] for column in fit.basis.kept]
     normal_se = fit.scale * np.hypot.reduce(fit.basis.to_coefficients, axis=1)
@@ -66,10 +66,6 @@ def robust(data: DataTable, formula: str, level: float) -> Report:
         notes=coding_notes(design),
         plots=lambda: _plots(design, fit),
     )
-
-
-def _less_offset(design: Design) -> Array:
-    return design.response if design.offset is None else design.response - design.offset
 
 
 def _summary(design: Design, fit: Huber, coefficients: Table, level: float) -> str:
@@ -97,7 +93,7 @@ def _plots(design: Design, fit: Huber) -> list[Plot]:
     if not design.containing:
         return [_residual_plot(design, fit)]
     y = design.response_name + " less offset" * (design.offset is not None)
-    fitted = fit_plot(design, _less_offset(design), lambda rows: fit.basis.positions(rows) @ fit.z, y)
+    fitted = fit_plot(design, design.net_response, lambda rows: fit.basis.positions(rows) @ fit.z, y)
     return [fitted, _residual_plot(design, fit)]
 
 

@@ -40,10 +40,6 @@ class LinearModel:
     def warnings(self) -> list[Notice]:
         return empty_rows(self.weightless, "weight") + rows_left_out(self.design.left_out - self.weightless)
 
-    @property
-    def response_name(self) -> str:
-        return self.design.response_name + " less the offset" * (self.design.offset is not None)
-
     def likelihood(self, fit: LinearFit) -> Likelihood:
         """Of its own fit, or of its rival's."""
         return Likelihood(normal_loglik(fit.rss, fit.n) + self.log_precision / 2, len(fit.estimate) + 1)
@@ -82,9 +78,7 @@ def read_linear_model(
 
 
 def fit_design(design: Design, whiten: Whitener) -> LinearFit:
-    """Of the response less any offset."""
-    response = design.response if design.offset is None else design.response - design.offset
-    return fit_linear(design.matrix, response, whiten, design.frequency)
+    return fit_linear(design.matrix, design.net_response, whiten, design.frequency)
 
 
 def _among_rows(covariance: Array, design: Design, data: DataTable) -> Array:

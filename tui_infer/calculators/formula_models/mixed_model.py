@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tui_infer.calculators.formula_models.wald import check_size
-from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.arrays import Mask
 from tui_infer.core.mixed import Groups, MixedFit, fit_mixed
 from tui_infer.errors import UserError, laid_at, quoted
 from tui_infer.inputs.formulas import Design, among_levels, build_design, read_random_term, split_formula
@@ -19,14 +19,6 @@ class MixedModel:
     group: str
     factor: Factor
     fit: MixedFit
-
-    @property
-    def response(self) -> Array:
-        return _less_offset(self.design)
-
-    @property
-    def response_name(self) -> str:
-        return self.design.response_name + " less the offset" * (self.design.offset is not None)
 
 
 def read_mixed_model(data: DataTable, formula: str, restricted: bool) -> MixedModel:
@@ -52,13 +44,9 @@ def read_mixed_model(data: DataTable, formula: str, restricted: bool) -> MixedMo
     if not random.matrix.any():
         raise UserError(f"{quoted(random.names[0])} is 0 in every row, so it can have no random effect.", "formula")
     check_size(design, min(design.matrix.shape) * bool(design.matrix.any()), spare=True)
-    groups = Groups(design.matrix, _less_offset(design), random.matrix, factor.codes)
+    groups = Groups(design.matrix, design.net_response, random.matrix, factor.codes)
     _check_groups(groups, random, group)
     return MixedModel(design, random, group, factor, fit_mixed(groups, restricted, term.correlated))
-
-
-def _less_offset(design: Design) -> Array:
-    return design.response if design.offset is None else design.response - design.offset
 
 
 def _check_groups(groups: Groups, random: Design, group: str) -> None:

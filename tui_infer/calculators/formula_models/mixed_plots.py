@@ -61,10 +61,10 @@ def _curve_plots(model: MixedModel) -> list[Plot]:
     curves = mean + fit.effects @ random.rows_at({x: grid}).T
     shown = curves[np.argsort(curves[:, -1])[_some(len(curves), _MOST_CURVES)]]
     marks: list[Mark] = [Curve(grid, curve, f"by {model.group}") for curve in shown]
-    first, last, low, high = (number(y, within=np.ptp(model.response)) for y in (*mean[[0, -1]], *shown[[0, -1], -1]))
+    first, last, low, high = (number(y, within=np.ptp(design.response)) for y in (*mean[[0, -1]], *shown[[0, -1], -1]))
     caption = (
         f"Across the range of {x}, the population's mean goes from {first} to {last}. The groups' own predicted means "
         f"end between {low} and {high}."
     )
     caption += f" {len(shown)} of the {len(curves):,} groups are drawn." * (len(shown) < len(curves))
-    return [Plot([Curve(grid, mean, "population"), *marks], x=x, y=model.response_name, caption=caption)]
+    return [Plot([Curve(grid, mean, "population"), *marks], x=x, y=design.response_name, caption=caption)]

@@ -50,6 +50,15 @@ class Design:
     _data: DataTable = field(repr=False)
 
     @property
+    def net_response(self) -> Array:
+        """The response less any offset, which is what a linear model fits."""
+        return self.response if self.offset is None else self.response - self.offset
+
+    @property
+    def net_response_name(self) -> str:
+        return self.response_name + " less the offset" * (self.offset is not None)
+
+    @property
     def left_out(self) -> int:
         return int(np.count_nonzero(~self.kept))
 
