@@ -12,7 +12,7 @@ from functools import partial
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.formula_models.adjusted_means import COMPARE, read_means
 from tui_infer.calculators.formula_models.cases import PREDICT, Typed, read_cases
-from tui_infer.calculators.formula_models.coefficients import FORMULA
+from tui_infer.calculators.formula_models.coefficients import FORMULA, QUICK
 from tui_infer.calculators.formula_models.generalised import FAMILY, MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.formula_models.glm_report import stage_report, stages
 from tui_infer.calculators.formula_models.glm_requests import answering
@@ -26,8 +26,6 @@ from tui_infer.inputs.fields import FREQUENCY, LEVEL, Column, Data, Select
 from tui_infer.inputs.tables import DataTable
 from tui_infer.report.model import Report
 from tui_infer.report.numbers import plural
-
-_QUICK = 20_000  # cells of a model matrix
 
 
 @calculator(
@@ -136,7 +134,7 @@ def glm(
     derived = read_derived(derive, kept, aliased=[names[j] for j in basis.aliased])
     cases = read_cases(predict, study.design, data, exposure.columns if exposure else ()) if predict else None
     means = read_means(compare, study.design) if compare else None
-    if large := study.model.matrix.size > _QUICK:
+    if large := study.model.matrix.size > QUICK:
         yield Report(f"Fitting the model to {plural(len(study.sizes), 'row')}.", progress=0.0)
     fit = _firth(study) if method == "firth" else fit_glm(study.model)
     profiles = successive_profiles(fit, kept, derived, level, _whole_likelihood if rstar else None)

@@ -16,7 +16,9 @@ from tui_infer.report.numbers import percent
 
 FORMULA = Text("formula", "the model, as y ~ x + group")
 NO_LIMIT = " A coefficient shown as undefined has no limit: any value of it fits as well."
-UNDER_INTERACTION = (
+LARGEST_LOG = 700  # of a ratio that can be written down
+QUICK = 20_000  # cells of a model matrix, up to which a fit needs no report that it has begun
+_UNDER_INTERACTION = (
     "Under an interaction, a ratio holds where the other variables are 0 or at their base, or is a ratio of ratios."
 )
 
@@ -42,17 +44,6 @@ def coefficient_labels(level: float, method: str) -> dict[str, str]:
         "coefficients/lower": f"{percent(level)} {method} interval",
         "coefficients/sandwich_se": "sandwich se",
     }
-
-
-def differences(design: Design, kept: Sequence[int]) -> list[int]:
-    """The places of the coefficients that are differences: not the intercept, nor a factor that stands in for it."""
-    baselines = {
-        column
-        for term, own in design.factors_of.items()
-        for column in design.terms[term]
-        if own <= design.levels.keys() and "[T." not in design.names[column]
-    }
-    return [place for place, column in enumerate(kept) if column not in baselines]
 
 
 def aliased_warnings(design: Design, aliased: Sequence[int]) -> list[Notice]:
@@ -84,3 +75,29 @@ def in_terms(design: Design) -> dict[str, Array | Factor]:
     columns_of = design.columns_of
     used = {column for own in design.factors_of.values() for each in own for column in columns_of[each]}
     return {name: values for name, values in design.predictors.items() if name in used}
+
+
+def ratio_table(design: Design, kept: Sequence[int], estimate: Array, limits: Array) -> Table:
+    """The exponentials of the coefficients that are differences. `limits` has a row for each of the columns `kept`."""
+    places = _differences(design, kept)
+    ratio, lower, upper = np.exp([estimate[places], *limits[places].T])
+    return coefficient_table([design.names[kept[k]] for k in places], estimate=ratio, lower=lower, upper=upper)
+
+
+def ratio_labels(ratio: str, interval: str) -> dict[str, str]:
+    return {"ratios": "exp(coefficient)", "ratios/estimate": ratio, "ratios/lower": interval}
+
+
+def ratio_notes(design: Design) -> list[str]:
+    return [_UNDER_INTERACTION] * any(design.containing.values())
+
+
+def _differences(design: Design, kept: Sequence[int]) -> list[int]:
+    """The places of the coefficients that are differences: not the intercept, nor a factor that stands in for it."""
+    baselines = {
+        column
+        for term, own in design.factors_of.items()
+        for column in design.terms[term]
+        if own <= design.levels.keys() and "[T." not in design.names[column]
+    }
+    return [place for place, column in enumerate(kept) if column not in baselines]

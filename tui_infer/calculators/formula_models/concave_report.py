@@ -8,12 +8,15 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from tui_infer.calculators.formula_models.coefficients import (
+    LARGEST_LOG,
     NO_LIMIT,
-    UNDER_INTERACTION,
+    QUICK,
     aliased_warnings,
     coefficient_labels,
     coefficient_table,
-    differences,
+    ratio_labels,
+    ratio_notes,
+    ratio_table,
 )
 from tui_infer.calculators.formula_models.effects import headline, infinite_lead
 from tui_infer.calculators.formula_models.nesting import (
@@ -43,9 +46,7 @@ M = TypeVar("M", bound=Concave)
 
 SCALE = "scale"
 
-_QUICK = 20_000  # cells of a model matrix
 _LIMITS, _TESTS = 0.6, 0.3  # shares of the work
-_LARGEST_LOG = 700  # of a ratio that can be written down
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Analysis(Generic[M]):
         scale = next(name for name in (SCALE, "sigma", "scale of log time") if name not in self.design.names)
         names = self.names + [scale] * self.model.scales
         derived = read_derived(derive, names, aliased=[self.design.names[column] for column in self.aliased])
-        if large := self.design.matrix.size > _QUICK:
+        if large := self.design.matrix.size > QUICK:
             yield Report(f"Fitting the model to {plural(len(self.design.matrix), 'row')}.", progress=0.0)
 
         def makers() -> Iterator[Callable[[], Report]]:
@@ -123,8 +124,7 @@ class Analysis(Generic[M]):
         coefficients = coefficient_table(
             names, estimate=estimate, se=se, lower=lower, upper=upper, p_value=ChiSquared(1).sf(statistics)
         )
-        ratios = coefficient_table(names, estimate=np.exp(estimate), lower=np.exp(lower), upper=np.exp(upper))
-        ratios = {names[place]: ratios[names[place]] for place in differences(self.design, fit.kept)}
+        ratios = ratio_table(self.design, fit.kept, estimate, limits)
         report = Report(
             infinite_lead(names, estimate, limits, method) or self._lead(fit, limits, method),
             values={"n": self.design.cases, **Likelihood(fit.loglik, len(fit.estimate)).values},
@@ -134,13 +134,11 @@ class Analysis(Generic[M]):
                 **coefficient_labels(found.level, "profile"),
                 **LIKELIHOOD_LABELS,
                 "n": "rows used",
-                "ratios": "exp(coefficient)",
-                "ratios/estimate": self.ratio,
-                "ratios/lower": method,
+                **ratio_labels(self.ratio, method),
                 "terms": "term, given the others",
                 "terms/statistic": "LR χ²",
             },
-            notes=[UNDER_INTERACTION] * any(self.design.containing.values()),
+            notes=ratio_notes(self.design),
             plots=lambda: self._plots(found),
         )
         return with_profiles(report, found, "coefficients")
@@ -153,7 +151,7 @@ class Analysis(Generic[M]):
         if head.place is None or not head.is_change:
             return head.preface
         figures = np.array([fit.estimate[head.place], *limits[head.place]])
-        if abs(figures[0]) > _LARGEST_LOG:
+        if abs(figures[0]) > LARGEST_LOG:
             return head.sentence(f"log {self.ratio} is", figures.tolist(), method)
         return head.sentence(f"{self.subject} multiplied by", np.exp(figures).tolist(), method)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.coefficients import NO_LIMIT, aliased_warnings, coding_notes
+from tui_infer.calculators.formula_models.coefficients import LARGEST_LOG, NO_LIMIT, aliased_warnings, coding_notes
 from tui_infer.calculators.formula_models.effects import Headline, headline, infinite_lead, mean_of, outcome, with_event
 from tui_infer.calculators.formula_models.nesting import Rival, read_designs
 from tui_infer.calculators.formula_models.nuisance import Crowding, crowding
@@ -40,7 +40,6 @@ from tui_infer.report.numbers import plural
 EXACT_FIT = "The fit is exact, so the dispersion is 0, which leaves no scatter to judge its errors by."
 
 _ON_THE_EDGE = 1e-9  # of a typical η: rounding may put a mean that is on its boundary this far past it
-_LARGEST_LOG = 700  # of a ratio that can be written down
 
 FAMILY = Select("family", "how the variance depends on the mean", options=tuple(FAMILIES), default="gaussian")
 MODEL_FIELDS = (
@@ -164,7 +163,7 @@ class Study:
         if not head.is_change:
             value, *ends = link.mean(np.maximum(figures, 0) if link.name == "inverse" else figures)
             return f"{quantity} is", [value, *(ends[::-1] if link.name == "inverse" else ends)]
-        if link.name not in ("logit", "log") or abs(figures[0]) > _LARGEST_LOG:
+        if link.name not in ("logit", "log") or abs(figures[0]) > LARGEST_LOG:
             return f"{self.linear} changes by", list(figures)
         subject = f"odds of {outcome(self.design)} are" if link.name == "logit" else f"{quantity} is"
         return f"{subject} multiplied by", list(np.exp(figures))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tui_infer.calculators.formula_models.coefficients import (
-    UNDER_INTERACTION,
     coefficient_labels,
     coefficient_table,
-    differences,
+    ratio_labels,
+    ratio_notes,
+    ratio_table,
 )
 from tui_infer.calculators.formula_models.generalised import Study
 from tui_infer.calculators.formula_models.glm_checks import cautions, goodness_of_fit, overdispersed
@@ -19,7 +20,6 @@ from tui_infer.calculators.formula_models.nesting import LIKELIHOOD_LABELS, Like
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.profiles import SKOVGAARD, Profiles, other_peak_warnings, with_profiles
 from tui_infer.calculators.wording import p_is
-from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm import (
     GAMMA,
@@ -98,7 +98,7 @@ def stage_report(study: Study, stage: Stage) -> Report:
     coefficients = coefficient_table(
         names, estimate=fit.estimate, se=fit.se, lower=lower, upper=upper, p_value=p_values, sandwich_se=sandwich.se
     )
-    ratios, ratio_notes = _ratios(study, fit, limits)
+    ratios = ratio_table(study.design, fit.kept, fit.estimate, limits) if study.ratio else {}
     fit_test, fit_notes = goodness_of_fit(study, fit)
     peaks = other_peak_warnings(found, f"The {'penalised ' * fit.reduced}likelihood has another peak")
     deviance = fit.part.deviances(fit.theta).sum() if family is NEGATIVE_BINOMIAL else fit.deviance
@@ -119,16 +119,14 @@ def stage_report(study: Study, stage: Stage) -> Report:
             "df": "degrees of freedom",
             "dispersion": "dispersion (X²/df)" if family.free_dispersion else "",
             "fit_p_value": "p-value of the deviance, for fit",
-            "ratios": "exp(coefficient)",
-            "ratios/estimate": study.ratio,
-            "ratios/lower": f"{percent(level)} {method} interval",
+            **ratio_labels(study.ratio, f"{percent(level)} {method} interval"),
             "terms": "term, given the others",
             "terms/df": "df",
             "terms/statistic": statistic_name(fit),
         },
         notes=[
             study.scale + " The estimates are Firth's." * fit.reduced,
-            *ratio_notes,
+            *(ratio_notes(study.design) if study.ratio else []),
             *fit_notes,
             *[SKOVGAARD] * bool(found.rstar),
         ],
@@ -136,16 +134,6 @@ def stage_report(study: Study, stage: Stage) -> Report:
         progress=stage.progress,
     )
     return with_profiles(_with_size(report, stage.size, level) if stage.size else report, found, "coefficients", method)
-
-
-def _ratios(study: Study, fit: GlmFit, limits: Array) -> tuple[Table, list[str]]:
-    design = study.design
-    if not study.ratio:
-        return {}, []
-    places = differences(design, fit.kept)
-    estimate, lower, upper = np.exp([fit.estimate[places], *limits[places].T])
-    table = coefficient_table([design.names[fit.kept[k]] for k in places], estimate=estimate, lower=lower, upper=upper)
-    return table, [UNDER_INTERACTION] * any(design.containing.values())
 
 
 def _with_size(report: Report, size: Size, level: float) -> Report:
