@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_infer.calculators.counts.two_way import MOST_CASES, TwoWay, gather_two_way, two_way_plots
 from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.monte_carlo import at_floor, share_error
 from tui_infer.calculators.wording import p_is, strength
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.contingency import Independence, PValue, can_simulate, exact_test, simulated_test
@@ -77,7 +78,7 @@ def _report(given: TwoWay, fit: Independence, test: PValue, method: str) -> Repo
     law = ChiSquared(fit.df)
     values = {"n": fit.total, "p_value": test.value}
     if test.draws:
-        values["monte_carlo_se"] = math.sqrt(test.value * (1 - test.value) / test.draws)
+        values["monte_carlo_se"] = share_error(test.value, test.draws)
     values |= {
         "df": fit.df,
         "pearson": fit.pearson,
@@ -115,7 +116,7 @@ def _report(given: TwoWay, fit: Independence, test: PValue, method: str) -> Repo
 def _summary(given: TwoWay, fit: Independence, test: PValue, method: str) -> str:
     if math.isnan(test.value):
         return f"Pearson's X² is {number(fit.pearson)} on {fit.df:,} df. The p-value is being worked out."
-    p = f"p ≤ {number(test.value, 2)}" if _at_floor(test) else p_is(test.value)
+    p = f"p ≤ {number(test.value, 2)}" if at_floor(test.value, test.draws) else p_is(test.value)
     text = f"There is {strength(test.value)} evidence against the independence of {given.subject} ({method} {p})."
     if test.value >= 0.05:
         return text
@@ -124,16 +125,12 @@ def _summary(given: TwoWay, fit: Independence, test: PValue, method: str) -> str
     return f"{text} The table departs most at {given.cell(*cell)}, with {seen}."
 
 
-def _at_floor(test: PValue) -> bool:
-    return test.draws > 0 and test.value * (test.draws + 1) < 1.5
-
-
 def _approximation(test: PValue, method: str) -> list[Notice]:
     if method == "exact":
         return []
     used = f"a simulation of {test.draws:,} tables with the same margins" if test.draws else "the χ² approximation"
     message = f"The exact test would take too long, so the p-value comes from {used}."
-    if _at_floor(test):
+    if at_floor(test.value, test.draws):
         message += " None was as improbable as the data, so the p-value may be far below that shown."
     return [Notice(code="approximation", message=message)]
 

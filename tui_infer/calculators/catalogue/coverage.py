@@ -3,7 +3,6 @@
 Known as: simulation, Monte Carlo, coverage probability.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,6 +21,7 @@ from tui_infer.calculators.models import (
     family_model,
     title,
 )
+from tui_infer.calculators.monte_carlo import share_error
 from tui_infer.calculators.profiles import RSTAR
 from tui_infer.calculators.wording import given
 from tui_infer.core.distributions import FAMILIES
@@ -114,8 +114,7 @@ class _Tally:
 
     def row(self, method: str) -> dict[str, float]:
         share = self.covered[method] / self.done
-        se = math.sqrt(share * (1 - share) / self.done)
-        return {"coverage": share, "se": se, "undefined": self.undefined[method]}
+        return {"coverage": share, "se": share_error(share, self.done), "undefined": self.undefined[method]}
 
 
 def _report(tally: _Tally, setting: str, subject: str, level: float, scale: str, regular: bool, done: float) -> Report:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.monte_carlo import at_floor, share_error
 from tui_infer.core.arrays import Array
 from tui_infer.core.dispersion import (
     Counts,
@@ -93,7 +94,7 @@ def _report(sample: Counts, tails: Tails, method: str) -> Report:
         "dispersion_p_value": tails.upper,
     }
     if tails.draws:
-        values["monte_carlo_se"] = math.sqrt(tails.upper * (1 - tails.upper) / tails.draws)
+        values["monte_carlo_se"] = share_error(tails.upper, tails.draws)
     values["underdispersion_p_value"] = tails.lower
     values["chi2_p_value"] = float(ChiSquared(df).sf(sample.statistic)) if sample.total else math.nan
     labels = {
@@ -122,12 +123,8 @@ def _summary(ratio: float, tails: Tails, method: str) -> str:
         verdict, p_value = "less spread than Poisson counts are likely to show", tails.lower
     else:
         verdict, p_value = "no clear sign of more spread than in Poisson counts", tails.upper
-    relation = "≤" if _at_floor(p_value, tails) or p_value < TINY else "="
+    relation = "≤" if at_floor(p_value, tails.draws) or p_value < TINY else "="
     return f"{found}: {verdict} ({method} p {relation} {number(max(p_value, TINY), 3)})."
-
-
-def _at_floor(p_value: float, tails: Tails) -> bool:
-    return tails.draws > 0 and p_value * (tails.draws + 1) < 1.5
 
 
 def _approximation(tails: Tails, method: str) -> list[Notice]:
@@ -135,7 +132,7 @@ def _approximation(tails: Tails, method: str) -> list[Notice]:
         return []
     used = f"a simulation of {tails.draws:,} samples with the same total" if tails.draws else "the χ² approximation"
     message = f"The exact law would take too long, so the p-values come from {used}."
-    if _at_floor(min(tails.upper, tails.lower), tails):
+    if at_floor(min(tails.upper, tails.lower), tails.draws):
         message += " None was as extreme as the data, so the smaller p-value may be far below that shown."
     return [Notice(code="approximation", message=message)]
 
