@@ -49,3 +49,9 @@ def tally(values: Array, frequency: Array | None) -> tuple[Array, Array]:
         return distinct, counts.astype(float)
     distinct, places = np.unique(values, return_inverse=True)
     return distinct, np.bincount(places, frequency).astype(float)
+
+
+def ragged(counts: Integers) -> tuple[Integers, Integers]:
+    """For each count, its index so many times, and beside it 0, 1, …."""
+    parent = np.repeat(np.arange(counts.size), counts)
+    return parent, np.arange(parent.size) - (counts.cumsum() - counts)[parent]

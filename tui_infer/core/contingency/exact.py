@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, ragged
 from tui_infer.core.conditional import LARGEST_COUNT, p_values, table_family
-from tui_infer.core.contingency.network import MOST_KEPT, Budget, Layer, OutOfReachError, network, pieces, ragged
+from tui_infer.core.contingency.network import MOST_KEPT, Budget, Layer, OutOfReachError, network, pieces
 from tui_infer.core.contingency.table import TIE, PValue, Ways
 
 _SAME = 1e-10  # log probabilities this close differ only by rounding

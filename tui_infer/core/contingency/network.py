@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, ragged
 from tui_infer.core.contingency.table import Ways
 
 _BUDGET = 60_000_000  # steps: about two seconds
@@ -59,12 +59,6 @@ class _Partial(NamedTuple):
     wanted: Integers  # by the cells still to choose
     log: Array
     trail: tuple[tuple[Integers, Integers], ...]  # for each row so far, (parent, cell)
-
-
-def ragged(counts: Integers) -> tuple[Integers, Integers]:
-    """For each count, its index so many times, and beside it 0, 1, …."""
-    parent = np.repeat(np.arange(counts.size), counts)
-    return parent, np.arange(parent.size) - (counts.cumsum() - counts)[parent]
 
 
 def pieces(counts: Integers) -> list[slice]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, ragged
 from tui_infer.core.dispersion.exact import Counts, Tails
 from tui_infer.core.distributions import Binomial
 
@@ -35,8 +35,8 @@ def enumerated_tails(counts: Counts) -> Tails:
         low, high = np.maximum(np.floor(trials / left - reach), 0), np.minimum(np.ceil(trials / left + reach), trials)
         law = Binomial(trials, 1 / left)
         beyond += float(chances @ (law.cdf(low - 1) + law.sf(high)))
-        case = np.repeat(np.arange(len(low)), (high - low + 1).astype(int))
-        count = low[case] + np.arange(len(case)) - np.searchsorted(case, case)
+        case, step = ragged((high - low + 1).astype(np.int64))
+        count = low[case] + step
         chances = chances[case] * Binomial(trials[case], 1 / left).density(count)
         sums, squares = sums[case] - (count - origin), squares[case] - (count - origin) ** 2
     room = 2 * squares - sums**2  # for the squared difference of the last two counts

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, tally
 from tui_infer.core.distributions import Poisson
 from tui_infer.errors import UserError
 
@@ -40,9 +40,8 @@ class Counts:
 
     @classmethod
     def of(cls, counts: ArrayLike, frequencies: Array | None = None) -> "Counts":
-        values, index = np.unique(np.asarray(counts, dtype=float), return_inverse=True)
-        tally = np.bincount(index, frequencies).astype(float)
-        return cls(values[tally > 0], tally[tally > 0])
+        values, times = tally(np.asarray(counts, dtype=float), frequencies)
+        return cls(values[times > 0], times[times > 0])
 
     @cached_property
     def size(self) -> int:

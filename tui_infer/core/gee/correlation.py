@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_infer.core.arrays import Array, Integers
+from tui_infer.core.arrays import Array, Integers, ragged
 
 _EDGE = 1e-6  # how near a working correlation may come to being singular
 _PAIRS = 200_000  # AR(1) is fitted to about this many of the nearest pairs, or to
@@ -118,8 +118,8 @@ class Autoregressive(Independence):
         """The rows of each pair, in order of the steps between them; where each count of steps starts; the counts."""
         rows = np.arange(len(self.time))
         later = np.minimum(np.repeat(self.starts + self.sizes, self.sizes) - rows - 1, max(_LAGS, _PAIRS // len(rows)))
-        first = np.repeat(rows, later)
-        second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
+        first, lag = ragged(later)
+        second = first + 1 + lag
         steps = self._steps(self.time[second] - self.time[first])
         order = np.argsort(steps, kind="stable")
         distinct, groups = np.unique(steps[order], return_index=True)
