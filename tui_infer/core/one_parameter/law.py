@@ -22,7 +22,6 @@ _MANY = 22
 _MOST_RULES = 300  # that are kept: about 10 MB
 _CLOSED = 1e-12  # of y: so that rounding does not put an observation outside an end that was computed from it
 _SLOPE_STEP = 1e-5  # of θ: the cube root of the rounding error, as suits a central difference
-_WHOLE_MASS = 1e-6  # a rule whose total is further than this from 1 has missed some of the distribution
 _ZERO_MEAN = 1e-6  # of the mean size of the score
 
 
@@ -89,7 +88,7 @@ class Law:
         found = np.full(len(distinct), np.nan)
         for k in np.flatnonzero(np.isfinite(distinct) & (distinct >= self.range[0]) & (distinct <= self.range[1])):
             rule = self.rule(distinct[k])
-            if rule.is_trusted and abs(rule.total - 1) < _WHOLE_MASS:
+            if rule.is_whole:
                 values = np.broadcast_to(function(rule.y, distinct[k]), rule.y.shape)
                 found[k] = rule.variance(values) if variance else rule.expect(values)
         return found[places].reshape(np.shape(theta))

@@ -10,11 +10,10 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.floats import infinities_allowed
+from tui_infer.core.one_parameter.quadrature import TRUSTED, UNSEEN
 
 _S = np.linspace(-7, 7, 225)[:, None]
 _X = 0.3 * np.sinh(_S)
-_TRUSTED = 1e-7  # the relative error above which an expectation is not given
-_UNSEEN = 1e-18  # a mass at which a function that has overflowed is passed over
 
 
 def _beta(a: Array, b: Array) -> tuple[Array, Array]:
@@ -39,7 +38,7 @@ def posterior_mean(family: str, a: Array, b: Array, function: Callable[[Array], 
     mass = np.exp(logs - logs.max(axis=0)) * np.cosh(_S)
     mass /= mass.sum(axis=0)
     values = function(theta)
-    terms = np.where(~np.isfinite(values) & (mass < _UNSEEN), 0, values * mass)
+    terms = np.where(~np.isfinite(values) & (mass < UNSEEN), 0, values * mass)
     mean = terms.sum(axis=0)
     error = np.abs(mean - 2 * terms[::2].sum(axis=0)) + np.abs(terms[0]) + np.abs(terms[-1])
-    return np.where(error <= _TRUSTED * np.abs(terms).sum(axis=0), mean, np.nan)
+    return np.where(error <= TRUSTED * np.abs(terms).sum(axis=0), mean, np.nan)

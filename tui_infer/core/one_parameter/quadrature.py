@@ -18,7 +18,7 @@ Curve = Callable[[Array], Array]
 
 _DEGREE = 32
 _PANEL_ERROR = 1e-13  # of the whole integral
-_TRUSTED = 1e-7  # the relative error above which an expectation is not given
+TRUSTED = 1e-7  # the relative error above which an expectation is not given
 _CANCELLED = 1e-11  # of the mean size: a mean that is only rounding error
 _MOST_ROUNDS, _MOST_PANELS = 48, 400  # a jump is found to the last bit, but rounding noise is not chased
 _OUTWARDS = np.array([0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 150, 200, 230])  # cuts, as far as 1e100
@@ -26,7 +26,8 @@ _BESIDE_THE_PEAK = np.array([-0.1, -0.01, -0.001, 0.001, 0.01, 0.1])
 _LAST_BITS, _BESIDE_AN_END = 4e-16, 1e-14  # of an end: where nodes stop, and where rounding has spoilt them
 _BESIDE_A_GAP = 2  # on the mapped line: the mass this near to where a formula fails stands for what is lost there
 _FAR_OUT, _NEGLIGIBLE = 1e-30, 1e-60  # masses: if the first still matters, the integral does not converge
-_UNSEEN = 1e-18  # a mass at which a function that has overflowed is passed over
+_WHOLE_MASS = 1e-6  # a rule whose total is further than this from 1 has missed some of the distribution
+UNSEEN = 1e-18  # a mass at which a function that has overflowed is passed over
 _TERMS = 3000  # summed one by one
 _LARGEST_COUNT = 1e9  # beyond it, differences of log factorials are rounding error
 
@@ -62,14 +63,19 @@ class Rule:
 
     @property
     def is_trusted(self) -> bool:
-        return self.error <= _TRUSTED * self.total
+        return self.error <= TRUSTED * self.total
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is trusted, and holds all of a law's probability."""
+        return self.is_trusted and abs(self.total - 1) < _WHOLE_MASS
 
     def expect(self, values: Array) -> float:
         """The mean of a function with these values at `y`: nan if it is not finite, or cannot be found accurately."""
-        values = np.where(~np.isfinite(values) & (self.mass < _UNSEEN), 0, values)
+        values = np.where(~np.isfinite(values) & (self.mass < UNSEEN), 0, values)
         sizes = np.abs(values) * self.mass
         error = abs(values @ self.discrepancy) + sizes[self.outer].sum()
-        if not error <= _TRUSTED * sizes.sum() < np.inf:
+        if not error <= TRUSTED * sizes.sum() < np.inf:
             return np.nan
         mean = float(values @ self.mass)
         return mean if abs(mean) > 10 * error + _CANCELLED * sizes.sum() else 0.0
@@ -107,7 +113,7 @@ def over_interval(log_density: Curve, score: Curve, low: float, high: float) -> 
         parts = np.abs(integrands) @ _FINE
         allowed = _PANEL_ERROR * (settled + parts.sum(axis=1))
         rough = (np.abs(integrands @ _DISCREPANCY) > allowed[:, None]).any(axis=0)
-        rough &= ~_beside(y, low, high, _BESIDE_AN_END / _TRUSTED).all(axis=1)
+        rough &= ~_beside(y, low, high, _BESIDE_AN_END / TRUSTED).all(axis=1)
         rough &= bool(last) and sum(len(each) for each, _ in done) + len(ends) < _MOST_PANELS
         done.append((t[~rough], height[~rough]))
         settled += parts[:, ~rough].sum(axis=1)

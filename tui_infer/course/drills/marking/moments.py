@@ -10,8 +10,6 @@ from tui_infer.core.one_parameter import Complete, Law, complete_statistic
 from tui_infer.course.drills.marking.points import CONSTANTS, Points, Undecided, surely_agree
 from tui_infer.course.drills.marking.terms import Term
 
-_WHOLE_MASS = 1e-6  # a rule whose total is further than this from 1 has missed some of the distribution
-
 
 @dataclass(frozen=True)
 class Moment:
@@ -56,7 +54,7 @@ class Moment:
             sized = points.where(points.n == n)
             for theta in np.intersect1d(sized.theta, self.law.thetas):
                 y, rule = statistic.weighted(theta, int(n))
-                if rule.is_trusted and abs(rule.total - 1) < _WHOLE_MASS:
+                if rule.is_whole:
                     values = self.term(_like(sized, y, theta))
                     moment = rule.variance(values) if self.variance else rule.expect(values)
                     found[(points.n == n) & (points.theta == theta)] = moment
