@@ -29,7 +29,7 @@ from tui_infer.report.numbers import number
 SIZES = (2, 3, 6, 7)  # of the samples on which answers are tried: odd and even, and too many to fit by luck
 _LONGEST = 500  # characters: several times any textbook's model
 _NOT_ONE = 1e-6  # what a total may be out by, beyond the quadrature's own error
-_FEWEST_THETAS = 3
+FEWEST_THETAS = 3  # values of θ that can show how a quantity depends on it
 _RELATION = r"[<>≤≥=∈]|\bin\b|\breal\b"
 _PI = r"π|(?<![A-Za-z])pi(?![A-Za-z])"
 _Y, _THETA = parse("y"), parse("theta")
@@ -177,7 +177,7 @@ def _check(model: Model) -> None:
     steps = np.diff(law.ends(law.tried))
     if ((steps > 0).any(axis=1) & (steps < 0).any(axis=1)).any():
         raise UserError("each end of the support must move one way as the parameter grows. Narrow the range.")
-    if len(law.thetas) < min(_FEWEST_THETAS, len(law.tried)):
+    if len(law.thetas) < min(FEWEST_THETAS, len(law.tried)):
         raise UserError(
             "that density could not be integrated accurately. Its integral may be infinite, or its tail too long."
         )

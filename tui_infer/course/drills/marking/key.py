@@ -8,8 +8,8 @@ import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.course.drills.marking.moments import Moment
-from tui_infer.course.drills.marking.points import Points, Value, but_for_a_factor, but_for_a_term, surely_agree
-from tui_infer.course.drills.marking.quantities import Mistake, Quantity, Slip, is_rounded
+from tui_infer.course.drills.marking.points import Points, Value, but_for_a_factor, but_for_a_term
+from tui_infer.course.drills.marking.quantities import Mistake, Quantity, Slip, refuse_if_rounded
 from tui_infer.course.drills.marking.terms import Term, explicit
 from tui_infer.course.drills.model import Model
 from tui_infer.errors import UserError
@@ -20,7 +20,6 @@ EQUATION = "equation"  # among the beliefs: one side less the other
 _UNDERFLOW = -600  # a log likelihood below which the likelihood is not compared
 _ANYWHERE = np.concatenate([-np.geomspace(1e3, 1e-3, 50), np.geomspace(1.1e-3, 1.1e3, 50)])
 _HALVINGS = 45
-_ROUNDING = 5e-3  # relative: what a constant may be out by, at three figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,8 +131,7 @@ class Estimate(Quantity):
         missed = ~self._attains(typed) & np.isin(every.index, points.index)
         if not missed.any():
             return None
-        if is_rounded(term) and surely_agree(typed, self.key.estimate, _ROUNDING):
-            raise UserError("right but for a rounded constant. Type it exactly, as 1/3 or log(2).")
+        refuse_if_rounded(term, typed, self.key.estimate)
         if not np.isfinite(typed[missed]).any() and missed.mean() <= 1 / 2:
             raise UserError(
                 f"that has no value for the sample {every.sample(every.plainest(missed))}. Write it another way."

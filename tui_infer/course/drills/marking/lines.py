@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_infer.course.answers import Judgement, Standing
 from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
+from tui_infer.course.answers.sides import difference
 from tui_infer.course.answers.wording import INEQUALITY
 from tui_infer.course.drills.marking.clauses import RELATION, clauses
 from tui_infer.course.drills.marking.conditions import Inequality, allowed_points, says_where
@@ -18,9 +19,9 @@ from tui_infer.course.drills.marking.key import EQUATION, Key
 from tui_infer.course.drills.marking.points import Points, but_for_a_factor, exactly, surely_agree
 from tui_infer.course.drills.marking.quantities import Quantity, Slip
 from tui_infer.course.drills.marking.task import Slate, Task
-from tui_infer.course.drills.marking.terms import ESTIMATE, THETA, Term, Vocabulary, explicit
+from tui_infer.course.drills.marking.terms import ESTIMATE, THETA, ZERO, Term, Vocabulary, explicit
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import Expression, Forks, parse, spelt_out
+from tui_infer.expressions import Forks, parse, spelt_out
 
 _MOST_SIDES = 12
 _OF_THE_SCORE = re.compile(r"\b(j|U|u|i1?|l'')(?![a-z])")
@@ -155,7 +156,7 @@ class Reading:
                 self._inequality(Inequality(left, sign, right), points)
                 subject = ""
             elif subject == "U" and sign == "∝":  # as people write when they drop a factor before solving
-                self._equate(right, "=", explicit(parse("0")), points)
+                self._equate(right, "=", explicit(ZERO), points)
             elif subject and not self._is_equation(subject, right, points):
                 self._hold(subject, first.argument, sign, right, points)
             else:
@@ -212,7 +213,7 @@ class Reading:
     def _bare(self, term: Term, points: Points) -> None:
         """It is the answer, or else more of what the line above was about."""
         above = self.slate.subject
-        if self.task.takes_equation and term.uses("theta") and is_solved(term, explicit(parse("0")), points):
+        if self.task.takes_equation and term.uses("theta") and is_solved(term, explicit(ZERO), points):
             raise UserError("that is zero at the estimate. Write it as an equation.")
         try:
             self._answer(term, points)
@@ -276,8 +277,7 @@ class Reading:
                 given = {**self.slate.given, "theta_hat": right}
                 self.slate, self._settles = replace(self.slate, given=given), True
             return
-        gap = Expression("+", (left.formula, Expression("neg", (right.formula,))))
-        believed = replace(left, formula=gap, named={**left.named, **right.named})
+        believed = replace(left, formula=difference(left.formula, right.formula), named={**left.named, **right.named})
         if (
             left.is_explicit
             and (has_data or right.is_zero)

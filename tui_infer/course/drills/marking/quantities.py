@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.course.answers.mistakes import name_mistake
+from tui_infer.course.answers.sampling import ROUNDING
 from tui_infer.course.drills.marking.points import (
     Likeness,
     Points,
@@ -21,7 +22,6 @@ from tui_infer.course.drills.marking.terms import Term
 from tui_infer.errors import UserError
 from tui_infer.expressions import Expression, parse, walk
 
-_ROUNDING = 5e-3  # relative: what a constant may be out by, at three figures
 _MOST_TERMS = 8  # that are each suspected of the slip
 _REPAIRS = {
     parse("-x"): "Check the sign of the term {}.",
@@ -70,8 +70,7 @@ class Quantity:
             return
         if term.uses("y") and not self.is_single:
             raise UserError(f"{self.title} is for the whole sample. Put each y in a sum, as in sum(y_i), or use ybar.")
-        if is_rounded(term) and surely_agree(typed, true, _ROUNDING):
-            raise UserError("right but for a rounded constant. Type it exactly, as 1/3 or log(2).")
+        refuse_if_rounded(term, typed, true)
         raise Slip(lambda: self._diagnosis(term, typed, true, points))
 
     def at(self, argument: Term) -> "Quantity":
@@ -111,7 +110,13 @@ def repairs(term: Term) -> Iterator[tuple[Term, str]]:
             yield term.changed(Expression("+", changed)), why.format(str(shown.get(part, part)).removeprefix("−"))
 
 
-def is_rounded(term: Term) -> bool:
+def refuse_if_rounded(term: Term, typed: Array, true: Array) -> None:
+    """Send back, and do not mark wrong, a term whose values miss only by the rounding of a decimal in it."""
+    if _is_rounded(term) and surely_agree(typed, true, ROUNDING):
+        raise UserError("right but for a rounded constant. Type it exactly, as 1/3 or log(2).")
+
+
+def _is_rounded(term: Term) -> bool:
     """Whether it has a decimal such as 0.693, as opposed to 0.5 or 1.01."""
     numbers = [node.value for node in walk([term.typed]) if node.value not in (np.pi, np.e, np.inf)]
     return any(value * 16 % 1 and len(f"{value:g}".replace(".", "").strip("0")) >= 3 for value in numbers)

@@ -10,6 +10,7 @@ import numpy as np
 from tui_infer.core.one_parameter import Law
 from tui_infer.course.drills.catalogue import catalogue
 from tui_infer.course.drills.drill import Drill
+from tui_infer.course.drills.model import FEWEST_THETAS
 from tui_infer.course.drills.skills.score import no_derivative, to_score
 from tui_infer.course.drills.worked import Move
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
 
 
-_FEWEST_THETAS = 3
 _NO_FLUX = 1e-4  # of the score's spread: a density that is zero at an end may be left at the root of a rounding error
 
 
@@ -48,7 +48,7 @@ def no_information(law: Law) -> str:
             "The support moves with θ, and the density is not zero at its end. "
             "So the identities E(U) = 0 and var(U) = E(j), which give information its meaning, need not hold."
         )
-    if np.sum(law.information(law.thetas) > 0) < _FEWEST_THETAS:
+    if np.sum(law.information(law.thetas) > 0) < FEWEST_THETAS:
         return "The variance of the score is infinite, or its integral converges too slowly to be worked out."
     return ""
 

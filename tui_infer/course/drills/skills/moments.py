@@ -25,6 +25,7 @@ from tui_infer.course.drills.marking.points import (
 from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.marking.task import Slate
 from tui_infer.course.drills.marking.terms import ESTIMATE
+from tui_infer.course.drills.model import FEWEST_THETAS
 from tui_infer.course.drills.skills.information import Information, by_integration, not_regular, with_information
 from tui_infer.course.drills.worked import LEFT_UNSOLVED, Move, NoClosedForm
 from tui_infer.errors import UserError
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
 
 
-_FEWEST_THETAS = 3
 _SCALES = (lambda x: x, np.exp, np.log, np.square)
 
 
@@ -51,7 +51,7 @@ class Moments(Drill):
         for power in (1, 2):
             means = self._moment(self.law.thetas, power)
             steps = np.diff(means[np.isfinite(means)]) / np.nanmax(np.abs(means), initial=1e-300)
-            if len(steps) + 1 >= _FEWEST_THETAS and (np.all(steps > 1e-9) or np.all(steps < -1e-9)):
+            if len(steps) + 1 >= FEWEST_THETAS and (np.all(steps > 1e-9) or np.all(steps < -1e-9)):
                 return power
         return 0
 
@@ -174,7 +174,7 @@ class Efficiency(Moments):
     def obstacle(self) -> str:
         if reason := super().obstacle() or not_regular(self.law):
             return reason
-        if np.isfinite(self._variance(self.law.thetas)).sum() < _FEWEST_THETAS:
+        if np.isfinite(self._variance(self.law.thetas)).sum() < FEWEST_THETAS:
             return f"The variance of {self._names[0]} is not finite over enough of the range."
         return ""
 

@@ -15,7 +15,7 @@ from tui_infer.core.one_parameter import Extreme, Total, complete_statistic
 from tui_infer.course.drills.marking.key import Key
 from tui_infer.course.drills.marking.moments import Moment, is_function_of
 from tui_infer.course.drills.marking.points import Points, Undecided, agree, surely_agree
-from tui_infer.course.drills.marking.quantities import Quantity, Slip, is_rounded, without_value
+from tui_infer.course.drills.marking.quantities import Quantity, Slip, refuse_if_rounded, without_value
 from tui_infer.course.drills.marking.terms import THETA, Term, explicit
 from tui_infer.course.drills.skills.estimators import FindsEstimator, with_delta
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _FUNCTIONS = ("θ", "θ^2", "1/θ", "θ (1 - θ)", "exp(-θ)", "exp(θ)")
 _SMALLEST_SAMPLE = 6  # with fewer observations, there may be no unbiased estimator
 _MOSTLY = 0.6  # of the values of θ and n: those at which the mean must be known
-_ROUNDING = 5e-3  # relative: what a constant may be out by, at three figures
 
 
 class Unbiased(FindsEstimator):
@@ -122,8 +121,7 @@ class _Best(Quantity):
             if np.isfinite(means).mean() < _MOSTLY:
                 raise Undecided("its mean could be worked out for too few values of θ. It may be infinite.")
             return
-        if is_rounded(term) and surely_agree(means, wanted, _ROUNDING):
-            raise UserError("right but for a rounded constant. Type it exactly, as 1/3 or log(2).")
+        refuse_if_rounded(term, means, wanted)
         raise Slip(lambda: self._bias(term, points, means, wanted))
 
     def _means(self, term: Term, points: Points) -> tuple[Array, Array]:
