@@ -6,7 +6,6 @@ from tui_infer.core.empirical import (
     band_half_width,
     empirical_cdf,
     kolmogorov_distance,
-    kolmogorov_tail,
     quantile_coverage,
 )
 
@@ -24,11 +23,6 @@ def test_the_band_has_at_least_its_level(n):
 def test_distances_of_many_samples_at_once():
     u = np.random.default_rng(1).random((6, 9)).round(1)
     assert kolmogorov_distance(u) == pytest.approx([stats.kstest(row, "uniform").statistic for row in u])
-
-
-def test_the_limiting_tail_is_kolmogorovs_series():
-    k = np.arange(1, 50)
-    assert kolmogorov_tail(0.7) == pytest.approx(2 * np.sum((-1.0) ** (k - 1) * np.exp(-2 * k**2 * 0.49)))
 
 
 @pytest.mark.parametrize(("n", "lower", "upper", "p"), [(10, 2, 9, 0.5), (30, 1, 7, 0.1), (8, 5, 8, 0.75)])

@@ -6,7 +6,7 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from support.lessons import ask, assert_says, feedback, keyed, numbers_in, printed, right, shows
-from tui_infer.core.decision import divisor_risk, risk_set_corners, two_state_risks
+from tui_infer.core.decision import risk_set_corners, two_state_risks
 from tui_infer.course.kit import dataset
 
 LESSON = "decision-theory"
@@ -18,10 +18,13 @@ def least(function, low, high):
 
 
 def test_the_three_divisors():
-    assert divisor_risk([9, 10, 11], 9) == pytest.approx([2 / 9, 0.19, 2 / 11])
-    assert least(lambda divisor: divisor_risk(divisor, 9), 5, 20) == pytest.approx(11)
+    def risk(divisor):
+        return printed(LESSON, "σ⁴{ν(ν + 2)c² − 2νc + 1}", sigma=1, nu=9, c=1 / divisor)
+
+    assert [risk(9), risk(10), risk(11)] == pytest.approx([2 / 9, 0.19, 2 / 11])
+    assert least(risk, 5, 20) == pytest.approx(11)
     direct = stats.chi2(9).expect(lambda s: (s / 7 - 1) ** 2)
-    assert printed(LESSON, "σ⁴{ν(ν + 2)c² − 2νc + 1}", sigma=1, nu=9, c=1 / 7) == pytest.approx(direct)
+    assert risk(7) == pytest.approx(direct)
     squares = 10 * dataset("sleep").numbers("gain").var()
     assert_says(LESSON, "ȳ)² = «13.616»", squares)
     for divisor, figure in ((9, "1.513"), (10, "1.362"), (11, "1.238")):

@@ -9,7 +9,6 @@ from tui_infer.core.empirical import (
     band_half_width,
     empirical_cdf,
     kolmogorov_distance,
-    kolmogorov_tail,
     quantile_coverage,
 )
 from tui_infer.core.resampling import jackknife
@@ -39,7 +38,7 @@ def test_kolmogorovs_test():
     waits = dataset("aircondit7").numbers("hours")
     d = kolmogorov_distance(stats.expon(scale=100).cdf(waits))
     x = d * 24**0.5
-    assert_says(LESSON, "D = «0.232», so D√n = «1.13» and p is about «0.15»", d, x, kolmogorov_tail(x))
+    assert_says(LESSON, "D = «0.232», so D√n = «1.13» and p is about «0.15»", d, x, stats.kstwobign.sf(x))
     assert_says(LESSON, "the 5% point is «1.36»", stats.kstwobign.isf(0.05))
     by_mean = 2 * stats.gamma(24, scale=100).cdf(waits.sum())
     assert_says(LESSON, "«64» hours, gives an exact two-sided p of «0.05»", waits.mean(), by_mean)

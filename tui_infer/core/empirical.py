@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import Binomial, Values
@@ -26,11 +25,6 @@ def kolmogorov_distance(probabilities: ArrayLike) -> Values:
     u = np.sort(probabilities, axis=-1)
     steps = np.linspace(0, 1, u.shape[-1] + 1)
     return np.maximum(steps[1:] - u, u - steps[:-1]).max(axis=-1)
-
-
-def kolmogorov_tail(x: Values) -> Values:
-    """The limit of pr(D√n > x), where D is the distance from the true, continuous F (Kolmogorov, 1933)."""
-    return special.kolmogorov(x)
 
 
 def quantile_coverage(n: int, lower: int, upper: int, p: float = 0.5) -> float:

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 MOST_PARAMETERS = 30  # the second derivatives to work out grow as its square
 
 
-def typed_model(logpdf: str, start: Values, y: Array, fix: Values | None = None) -> Model:
-    """The model with a typed log density in y and the parameters in `start` and `fix`. `y` may be a batch."""
-    return model_of(read_density(logpdf, start, fix or {}), start, fix or {}, Observations.of(y))
+def typed_model(logpdf: str, start: Values, y: Array) -> Model:
+    """The model with a typed log density in y and the parameters in `start`. `y` may be a batch."""
+    return model_of(read_density(logpdf, start, {}), start, {}, Observations.of(y))
 
 
 def read_density(logpdf: str, start: Values, fix: Values, data: DataTable | None = None) -> Expression:

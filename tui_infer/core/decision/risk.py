@@ -12,12 +12,6 @@ from tui_infer.core.distributions import Binomial, Normal
 _ERRORS, _SPACING = np.linspace(-8, 8, 801, retstep=True)
 
 
-def divisor_risk(divisor: ArrayLike, df: int) -> Array:
-    """The risk of S/divisor for σ², in units of σ⁴, where S/σ² is χ² on `df`: variance plus squared bias."""
-    share = 1 / np.asarray(divisor, dtype=float)
-    return 2 * df * share**2 + (df * share - 1) ** 2
-
-
 def binomial_risk(estimates: ArrayLike, p: ArrayLike) -> Array:
     """The risk at each p of the rule that gives `estimates[y]` for y = 0, …, n successes, by summing over y."""
     rule, chance = np.asarray(estimates, dtype=float), np.asarray(p, dtype=float)[..., None]

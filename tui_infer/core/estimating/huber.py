@@ -50,7 +50,7 @@ class _State(NamedTuple):
 
 
 @infinities_allowed
-def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K, frequency: Array | None = None) -> Huber:
+def fit_huber(matrix: ArrayLike, y: ArrayLike, frequency: Array | None = None) -> Huber:
     """The root that reweighting reaches from least squares."""
     basis, y = orthogonalise(np.asarray(matrix, dtype=float)), np.asarray(y, dtype=float)
     check_size(y)
@@ -60,7 +60,7 @@ def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K, frequency: Array | 
         basis, q = basis.then(counted), q @ counted.to_coefficients
     origin = np.sort(y)[len(y) // 2] if q.size and (q[:, 0] == q[0, 0]).all() else 0.0
     shifted = (y - origin)[None]
-    problem = _Problem(q, k, _ROUNDING / 8 * abs(origin) + _NOTHING * np.abs(y).max(), frequency)
+    problem = _Problem(q, K, _ROUNDING / 8 * abs(origin) + _NOTHING * np.abs(y).max(), frequency)
     root = problem.root(shifted)
     if not root.converged.all():
         raise UserError("the fit did not converge, so there is no result. Try fewer terms.", "formula")
@@ -72,7 +72,7 @@ def fit_huber(matrix: ArrayLike, y: ArrayLike, k: float = K, frequency: Array | 
     if origin:
         solution[0] += origin / q[0, 0]
     estimate, plain = (basis.coefficients(each) for each in (solution, y @ problem.counted))
-    return Huber(basis, solution, estimate, se, limit / k, residuals, weights, plain, allowance)
+    return Huber(basis, solution, estimate, se, limit / K, residuals, weights, plain, allowance)
 
 
 def huber_locations(samples: ArrayLike, k: float = K) -> Array:

@@ -243,10 +243,6 @@ class Derivation:
         return found.replace(sp.Abs, lambda u: u) if self.model.law.range[0] >= 0 else found
 
     @cached_property
-    def score_mean(self) -> Formula:
-        return self.integral(self.model.law.expect(self.model.law.score, self.model.law.many_thetas))
-
-    @cached_property
     def information(self) -> Formula:
         """For the sample."""
         if self.is_exponential:
