@@ -11,6 +11,8 @@ from tui_infer.report.numbers import number
 
 _FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
 _HUGE = 1e300
+_RESOLVED = 1e-13  # of its ends: a shorter range has too few floats in it to draw
+_WHOLE = 1e-9  # a count of steps that is this near to a whole number is one, but for rounding
 _MOST_STRETCH = 1.5
 _WIDEST_GAP = 6  # rows between ticks
 _ENOUGH_TICKS = 3
@@ -40,7 +42,7 @@ class Axis:
             low, high = np.where(np.isfinite(given), given, [low, high]).tolist()
         most = math.log10(_HUGE) if log else _HUGE
         low, high = np.clip([low, high], -most, most).tolist()
-        if not high - low > max(1e-13 * abs(low), 1 / _HUGE):
+        if not high - low > max(_RESOLVED * abs(low), 1 / _HUGE):
             spare = abs(low) / 100 if abs(low) > 100 / _HUGE else 1
             low, high = low - spare, low + spare
         return cls(low, high, log, whole)
@@ -60,8 +62,8 @@ class Axis:
         for step in _round_steps(self.high - self.low, rows, multiples):
             for gap in range(2, min(max(rows // 2, 2), _WIDEST_GAP) + 1):
                 row = step / gap
-                first = math.floor(self.low / row + 1e-9)
-                spare = first + rows - 1 - math.ceil(self.high / row - 1e-9)
+                first = math.floor(self.low / row + _WHOLE)
+                spare = first + rows - 1 - math.ceil(self.high / row - _WHOLE)
                 if spare >= 0 and (rows - 1) * row < _MOST_STRETCH * (self.high - self.low):
                     first -= min(spare // 2, first) if first >= 0 else spare // 2  # centred, but not across zero
                     yield Axis(first * row, (first + rows - 1) * row, whole=self.whole, step=step)
@@ -76,7 +78,7 @@ class Axis:
             return self._log_ticks(most)
         low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
         values = round_numbers(low, high, most, self.step)
-        return [x for x in values if not self.whole or abs(x - round(x)) < 1e-9]
+        return [x for x in values if not self.whole or abs(x - round(x)) < _WHOLE]
 
     def ticks(self, most: int) -> dict[float, str]:
         """The places and labels of at most so many ticks."""
@@ -106,7 +108,7 @@ def _round_steps(length: float, most: int, multiples: Sequence[int] = (1, 2, 5, 
 def round_numbers(low: float, high: float, most: int, settled: float = 0) -> list[float]:
     """The multiples, between the limits, of the smallest round step that gives no more than `most`."""
     for step in [settled] if settled else _round_steps(high - low, most):
-        multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        multiples = range(math.ceil(low / step - _WHOLE), math.floor(high / step + _WHOLE) + 1)
         if len(multiples) <= most:
             break
     return [k * step for k in multiples]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tui_infer.calculators.resampling.statistic import Statistic
+from tui_infer.core.floats import TINY
 from tui_infer.core.resampling import Bootstrap, Limit
 from tui_infer.errors import quoted
 from tui_infer.report.model import Notice
@@ -18,6 +19,7 @@ _FEWEST_OUTSIDE = 10  # replicates beyond a limit, as in R's boot
 _FEWEST_ROWS = 15  # below which even a normal mean's 95% limits cover less than 92% of the time
 _HEAVY = 0.5  # se over the width of the central 95%: twice a normal law's
 _DOMINANT = 0.5  # one row's share of the jackknife variance
+_SHORT_BY = 1e-6  # of a count: 50 × (1 − 0.9) falls short of 5 only by rounding
 
 
 def doubts(statistic: Statistic, bootstrap: Bootstrap, limits: Sequence[Limit]) -> Iterator[Notice]:
@@ -43,7 +45,11 @@ def _extremes(statistic: Statistic) -> Iterator[str]:
                 f"{quoted(summary.text)} is an extreme. No resample goes beyond it and most repeat it, so the bootstrap"
                 " fails for it, however many rows there are. Fit a model for the tail."
             )
-        elif p is not None and p != 0.5 and (cases := statistic.cases(summary)) * min(p, 1 - p) < _FEWEST_BEYOND - 1e-9:
+        elif (
+            p is not None
+            and p != 0.5
+            and (cases := statistic.cases(summary)) * min(p, 1 - p) < _FEWEST_BEYOND - _SHORT_BY
+        ):
             yield (
                 f"{quoted(summary.text)} rests on the last few of {cases:,} values, and no resample goes beyond those."
                 f" It needs about {number(math.ceil(round(_FEWEST_BEYOND / min(p, 1 - p), 6)))} rows or more."
@@ -100,7 +106,7 @@ def _no_bca(bootstrap: Bootstrap, limits: Sequence[Limit]) -> Iterator[str]:
 
 def _unsettled(bootstrap: Bootstrap, limits: Sequence[Limit]) -> Iterator[str]:
     levels = [min(limit.level, 1 - limit.level) for limit in limits if not math.isnan(limit.level)]
-    if (bootstrap.law.size + 1) * min(levels) < _FEWEST_OUTSIDE - 1e-6:
-        needed = _FEWEST_OUTSIDE / max(min(levels), 1e-300)
+    if (bootstrap.law.size + 1) * min(levels) < _FEWEST_OUTSIDE - _SHORT_BY:
+        needed = _FEWEST_OUTSIDE / max(min(levels), TINY)
         cure = f"Give about {float(f'{needed:.2g}'):,.0f} reps." if needed < 1e7 else "Give a lower level."
         yield f"A limit is among the last {_FEWEST_OUTSIDE} resamples, so it and its error are unreliable. {cure}"

@@ -25,6 +25,7 @@ from tui_infer.course.answers.working import mark_working, split_working
 from tui_infer.errors import UserError
 from tui_infer.expressions import EACH, Expression, Forks, parse
 
+_VERY_CLOSE = 2e-3  # relative: a wrong formula this near is an approximation, and is told so
 _DECIMAL = re.compile(r"[0-9]*\.[0-9]+")
 _MOST_DECIMALS = 4
 _A_SUM = re.compile(r"[Σ∑Π∏]|\b(sum|prod)(?![a-z])(?!\(d[a-z])")
@@ -264,7 +265,7 @@ class Formula(Calculated[str, _Reading]):
             return named
         if self._is_right_but_for_n(reading, true):
             return "Nearly: n is out by one. Check where it should be n, and where n − 1 or n + 1."
-        if matches(true.sampled.values, tolerance=2e-3):
+        if matches(true.sampled.values, tolerance=_VERY_CLOSE):
             return "Very close, but not equal."
         absent = [name for name in self.symbols if name not in reading.formula.symbols]
         if self.sample:  # which may bring in n, or a statistic, under another name

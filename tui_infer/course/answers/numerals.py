@@ -23,6 +23,7 @@ _LETTER_X_FOR_TIMES = re.compile(r"(?<=[\d)])\s?[xX]\s?(?=[\d(])")
 _SPACED_EXPONENT = re.compile(r"(?<=\d) (?=[eE][-+−]?\d+$)")
 _RAISED_POINT = re.compile(r"(?<![\d.])(\d+)·(\d+)(?![\d.])")
 _DECIMAL = re.compile(r"[-+−–]?([\d.]+)(?:[eE][-+−]?\d+|[*×·⋅]10(?:\^|\*\*)?[-+−⁻(){}\d⁰¹²³⁴-⁹]+)?%?")
+_CANCELLED = 1e-15  # of a sum's first term: a few units in its last place
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def read_numeral(text: str, forks: Forks | None = None) -> Numeral:
 def _value(expression: Expression) -> float:
     """A sum that cancels to the last bit, such as 0.1 + 0.2 − 0.3, is zero."""
     value = float(expression.evaluate({}))
-    cancels = expression.head == "+" and abs(value) < 1e-15 * abs(float(expression.operands[0].evaluate({})))
+    cancels = expression.head == "+" and abs(value) < _CANCELLED * abs(float(expression.operands[0].evaluate({})))
     return 0.0 if cancels else value
 
 

@@ -16,6 +16,7 @@ from tui_infer.inputs.tables.header import filled
 from tui_infer.inputs.tables.marks import Marks
 
 _DEEPEST = 10
+_SUM_ROUNDING = 1e-9  # relative: the file's program added the column up in another order
 _SUMMARY = re.compile(r"(?:(?P<sum>(?:grand )?totals?|sum)|mean|average)(?: *\(.*\))?:?", re.IGNORECASE)
 _SUMMING = re.compile(rf"(?:{UNSAVED})?=(SUM|SUBTOTAL|AVERAGE)\(", re.IGNORECASE)
 
@@ -83,4 +84,4 @@ def _is_bare_total(values: Array, shown: Decimal) -> bool:
 
 def _is_near(value: float, shown: Decimal, last_places: float) -> bool:
     last_place = float(Decimal(1).scaleb(int(shown.as_tuple().exponent)))
-    return bool(abs(value - float(shown)) <= last_places * last_place + 1e-9 * abs(value))
+    return bool(abs(value - float(shown)) <= last_places * last_place + _SUM_ROUNDING * abs(value))

@@ -30,6 +30,7 @@ _LEGEND_ROW = 88  # characters, across the page
 _SHORT = 12  # characters in a row's name, which leave room for two panels abreast
 _MOST_ENTRIES = 24
 _FEW, _CROWD, _MULTITUDE = 30, 200, 5000  # marks: few are bold, a crowd is small, and a multitude is no longer vectors
+_ON_THE_FRAME = 1e-9  # of an axis: rounding may put an end that is on the frame this far outside it
 _LARGEST_AREA = 120  # square points
 _FINEST = 1000  # places along an axis at which strokes can be told apart
 _COLOURS = ("#08467f", "#c8500a", "#00805e", "#a0448c", "#222222", "#8a7400")  # all dark enough to print as a line
@@ -243,7 +244,7 @@ def _infinities(axes: Axes, mark: Intervals, placed: Array, axis: int) -> None:
 
 def _points(axes: Axes, layer: Layer, colour: str, small: bool) -> Artist:
     """Points that coincide are counted. A multitude is shaded by its density, and only its strays are marked."""
-    x, y = layer.segments[:2, (abs(layer.segments[:2] - 0.5) <= 0.5 + 1e-9).all(axis=0)]
+    x, y = layer.segments[:2, (abs(layer.segments[:2] - 0.5) <= 0.5 + _ON_THE_FRAME).all(axis=0)]
     size = 2.2 if small or x.size > _CROWD else 4.5 if x.size <= _FEW else 3.5
     look: dict[str, Any] = {"linestyle": "", "marker": _MARKERS[layer.turn % len(_MARKERS)], "color": colour}
     look |= {"markeredgewidth": size / 5, "markerfacecolor": "none" if layer.turn else colour}

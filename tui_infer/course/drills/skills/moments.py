@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.floats import infinities_allowed
+from tui_infer.core.floats import TINY, infinities_allowed
 from tui_infer.core.one_parameter import rational
 from tui_infer.course.answers import Judgement, Standing
 from tui_infer.course.drills.drill import Drill
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
 
 
+_LEVEL = 1e-9  # of a moment's size: a smaller change from one θ to the next may be the quadrature's error
 _SCALES = (lambda x: x, np.exp, np.log, np.square)
 
 
@@ -50,8 +51,8 @@ class Moments(Drill):
         """That of the first moment which identifies θ, or 0 if neither of the first two does."""
         for power in (1, 2):
             means = self._moment(self.law.thetas, power)
-            steps = np.diff(means[np.isfinite(means)]) / np.nanmax(np.abs(means), initial=1e-300)
-            if len(steps) + 1 >= FEWEST_THETAS and (np.all(steps > 1e-9) or np.all(steps < -1e-9)):
+            steps = np.diff(means[np.isfinite(means)]) / np.nanmax(np.abs(means), initial=TINY)
+            if len(steps) + 1 >= FEWEST_THETAS and (np.all(steps > _LEVEL) or np.all(steps < -_LEVEL)):
                 return power
         return 0
 
