@@ -1,15 +1,11 @@
-"""The phrases, and the plot of stacked intervals, that many calculators share."""
+"""The phrases that many calculators share."""
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from tui_infer.core.arrays import Array
 from tui_infer.core.elementary import Limits
 from tui_infer.core.floats import TINY
 from tui_infer.errors import quoted
 from tui_infer.report.numbers import number
-from tui_infer.report.plot import Intervals, Mark, Plot, Points, VLine
 
 _MOST_NAMED = 8  # in one sentence
 _STRENGTHS = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))  # by custom
@@ -55,18 +51,3 @@ def stated(null: Mapping[str, float]) -> str:
 def estimate_in(estimate: float, limits: Limits) -> str:
     """An estimate, with as many figures as its interval needs."""
     return number(estimate, within=limits.upper - limits.lower)
-
-
-def stacked_intervals(
-    rows: Mapping[str, Limits | Array], estimate: float, null: float | None, *, x: str, caption: str
-) -> Plot:
-    """A named row for each interval or list of observations. The null is drawn unless it would squeeze them."""
-    marks: list[Mark] = []
-    for at, row in enumerate(rows.values()):
-        marks.append(Intervals(*row, at=at) if isinstance(row, Limits) else Points(row, at))
-    marks.append(VLine(estimate, "estimate"))
-    ends = np.hstack([[estimate], *rows.values()])
-    low, high = np.nanmin(ends), np.nanmax(ends)
-    if null is not None and low - (high - low) <= null <= high + (high - low):
-        marks.append(VLine(null, "null"))
-    return Plot(marks, x=x, caption=caption, rows=list(rows))

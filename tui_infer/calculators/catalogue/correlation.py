@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.wording import estimate_in, evidence, stacked_intervals
+from tui_infer.calculators.interval_plot import stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence
 from tui_infer.core.arrays import Array
 from tui_infer.core.correlation import MOST_PERMUTED, pearson, spearman
 from tui_infer.core.elementary import Limits

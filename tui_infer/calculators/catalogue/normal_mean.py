@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
+from tui_infer.calculators.interval_plot import stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence, given
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import Normal
 from tui_infer.core.elementary import Limits, NormalSample, equal_tails, summarise

@@ -10,7 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
+from tui_infer.calculators.interval_plot import stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence, given
 from tui_infer.core.arrays import Array, total_of
 from tui_infer.core.distributions import LARGEST_COUNT
 from tui_infer.core.elementary import Limits

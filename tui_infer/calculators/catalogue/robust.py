@@ -6,11 +6,11 @@ Known as: robust regression, M-estimation, outliers, rlm.
 import numpy as np
 
 from tui_infer.calculators.declaration import calculator
-from tui_infer.calculators.formula_models.coefficients import FORMULA, coding_notes, design_warnings
+from tui_infer.calculators.formula_models.coefficients import FORMULA, check_rows, coding_notes, design_warnings
 from tui_infer.calculators.formula_models.effects import headline
 from tui_infer.calculators.formula_models.fit_plots import fit_plot
 from tui_infer.calculators.formula_models.singular import checked_sandwich
-from tui_infer.calculators.formula_models.wald import check_size, wald_labels, wald_table
+from tui_infer.calculators.formula_models.wald import wald_labels, wald_table
 from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import total_of
 from tui_infer.core.estimating import Huber, K, fit_huber
@@ -44,7 +44,7 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
 def robust(data: DataTable, formula: str, level: float) -> Report:
     design = build_design(formula, data, takes_offset=True)
     fit = fit_huber(design.matrix, design.net_response, frequency=design.frequency)
-    check_size(design, len(fit.basis.kept), spare=True)
+    check_rows(design, len(fit.basis.kept), spare=True)
     names = [design.names[column] for column in fit.basis.kept]
     normal_se = fit.scale * np.hypot.reduce(fit.basis.to_coefficients, axis=1)
     sandwich = checked_sandwich(names, fit.se, normal_se, fit.basis, counts=design.frequency)

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from tui_infer.calculators.declaration import calculator
+from tui_infer.calculators.interval_plot import stacked_intervals
 from tui_infer.calculators.samples import SAMPLE_FIELDS, SAMPLE_NOTES, Sample, read_samples
-from tui_infer.calculators.wording import estimate_in, evidence, given, stacked_intervals
+from tui_infer.calculators.wording import estimate_in, evidence, given
 from tui_infer.core.arrays import Array
 from tui_infer.core.elementary import Limits, Pivot, summarise
 from tui_infer.core.elementary import two_means as methods

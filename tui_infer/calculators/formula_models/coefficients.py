@@ -1,4 +1,4 @@
-"""What the calculators that fit a formula have in common: the field, the table and the warnings."""
+"""What the calculators that fit a formula have in common: the field, the tables, the refusals and the warnings."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,12 +7,12 @@ import numpy as np
 from tui_infer.calculators.wording import listed
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import StudentT
-from tui_infer.errors import quoted
+from tui_infer.errors import UserError, quoted
 from tui_infer.inputs.fields import Text
 from tui_infer.inputs.formulas import Design
 from tui_infer.inputs.tables import Factor
 from tui_infer.report.model import Notice, Table, rows_left_out
-from tui_infer.report.numbers import percent
+from tui_infer.report.numbers import percent, plural
 
 FORMULA = Text("formula", "the model, as y ~ x + group")
 NO_LIMIT = " A coefficient shown as undefined has no limit: any value of it fits as well."
@@ -101,3 +101,13 @@ def _differences(design: Design, kept: Sequence[int]) -> list[int]:
         if own <= design.levels.keys() and "[T." not in design.names[column]
     }
     return [place for place, column in enumerate(kept) if column not in baselines]
+
+
+def check_rows(design: Design, rank: int, spare: bool) -> None:
+    """Refuse a model with nothing to fit, or with too few rows. A dispersion or scale needs one to `spare`."""
+    rows, columns = design.cases, len(design.names)
+    if not rank:
+        raise UserError("every column of the model is 0 in every row, so there is nothing to fit.", "formula")
+    if rows == rank and (spare or rows < columns):
+        fault = f"{plural(rows, 'complete row')} cannot support {plural(columns, 'coefficient')}."
+        raise UserError(f"{fault} Give at least {columns + spare:,} rows, or use fewer terms.", "data")

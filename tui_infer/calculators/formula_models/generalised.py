@@ -6,13 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.coefficients import LARGEST_LOG, NO_LIMIT, aliased_warnings, coding_notes
+from tui_infer.calculators.formula_models.coefficients import (
+    LARGEST_LOG,
+    NO_LIMIT,
+    aliased_warnings,
+    check_rows,
+    coding_notes,
+)
 from tui_infer.calculators.formula_models.effects import Headline, headline, infinite_lead, mean_of, outcome, with_event
 from tui_infer.calculators.formula_models.nesting import Rival, read_designs
 from tui_infer.calculators.formula_models.nuisance import Crowding, crowding
 from tui_infer.calculators.formula_models.responses import doubtful_counts, refuse_rows, successes
 from tui_infer.calculators.formula_models.sizes import SizeField, Sizes, empty_rows
-from tui_infer.calculators.formula_models.wald import check_size
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm import (
     CLOGLOG,
@@ -228,7 +233,7 @@ def read_study(
         model = negative_binomial_model(design.matrix, totals, offset, design.frequency)
     else:
         model = linear_model(design.matrix, totals, family, link, sizes, offset, design.frequency).about_origin()
-    check_size(design, len(model.basis.kept), spare=family.free_dispersion or family is NEGATIVE_BINOMIAL)
+    check_rows(design, len(model.basis.kept), spare=family.free_dispersion or family is NEGATIVE_BINOMIAL)
     return Study(design, model, sizes, sized.field if sized else "", empty, exposure, rival)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tui_infer.calculators.formula_models.wald import check_size
+from tui_infer.calculators.formula_models.coefficients import check_rows
 from tui_infer.core.arrays import Mask
 from tui_infer.core.mixed import Groups, MixedFit, fit_mixed
 from tui_infer.errors import UserError, laid_at, quoted
@@ -43,7 +43,7 @@ def read_mixed_model(data: DataTable, formula: str, restricted: bool) -> MixedMo
         raise UserError(f"{fault} The grouping column goes after the bar, as in (1 | {group}).", "formula")
     if not random.matrix.any():
         raise UserError(f"{quoted(random.names[0])} is 0 in every row, so it can have no random effect.", "formula")
-    check_size(design, min(design.matrix.shape) * bool(design.matrix.any()), spare=True)
+    check_rows(design, min(design.matrix.shape) * bool(design.matrix.any()), spare=True)
     groups = Groups(design.matrix, design.net_response, random.matrix, factor.codes)
     _check_groups(groups, random, group)
     return MixedModel(design, random, group, factor, fit_mixed(groups, restricted, term.correlated))
