@@ -39,7 +39,7 @@ def zero_bias() -> Formula:
         answer="exp(n m (exp(-1/n) - 1)) - exp(-m)",
         symbols={"m": (0.3, 2), "n": (2, 8)},
         called=["bias"],
-        known={"lambda": "n m", "u": "-1/n", "t": "exp(-m)", "E(T)": "exp(n m (exp(-1/n) - 1))"},
+        known={"the mean of the total": "n m", "u": "-1/n", "t": "exp(-m)", "E(T)": "exp(n m (exp(-1/n) - 1))"},
         traps=[
             Trap("exp(n m (exp(-1/n) - 1))", "That is E*(T*). Subtract the bootstrap world's true value, t."),
             Trap("exp(-m) - exp(n m (exp(-1/n) - 1))", "A bias is the estimator's mean less the true value."),

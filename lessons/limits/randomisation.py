@@ -87,7 +87,7 @@ def variance() -> Formula:
         answer="m (N - m) v / N",
         symbols={"N": (12, 30), "m": (2, 10), "v": (0.5, 5)},
         called=["var(T)"],
-        known={"E(I)": "m/N", "var(I)": "m (N - m)/N^2", "c": "-m (N - m)/(N^2 (N - 1))"},
+        known={"E(I)": "m/N", "var(I)": "m (N - m)/N^2", "cov(I1, I2)": "-m (N - m)/(N^2 (N - 1))"},
         traps=[
             Trap("m v", "Units are drawn without replacement. If m = N, the total cannot vary at all."),
             Trap("m v (N - 1)/N", "That is for draws with replacement, as in the bootstrap."),

@@ -114,7 +114,10 @@ def cut_off() -> Formula:
         "grows, the largest p-value that BH rejects at level α settles at a limit t > 0. Find it.",
         answer="(alpha (1 - w)/(1 - alpha w))^2",
         symbols={"alpha": (0.02, 0.3), "w": (0.1, 0.9)},
-        known={"G(t)": "w t + (1 - w) sqrt(t)", "the root of the limit": "alpha (1 - w)/(1 - alpha w)"},
+        known={
+            "the share rejected": "w t + (1 - w) sqrt(t)",
+            "the root of the limit": "alpha (1 - w)/(1 - alpha w)",
+        },
         traps=[
             Trap("(alpha (1 - w))^2", "The true nulls below t are rejected too, and count in k."),
             Trap("(alpha (1 - w)/(w (1 - alpha)))^2", "That makes the false share α. BH does not know w, and takes 1."),
