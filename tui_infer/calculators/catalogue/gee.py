@@ -7,11 +7,11 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.formula_models.coefficients import FORMULA
-from tui_infer.calculators.formula_models.generalised import EXACT_FIT, FAMILY, MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.formula_models.glm_plots import mean_plot
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.calculators.formula_models.wald import wald_labels, wald_table
+from tui_infer.calculators.generalised.plots import mean_plot
+from tui_infer.calculators.generalised.study import EXACT_FIT, FAMILY, MODEL_FIELDS, Study, read_study
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.gee import CORRELATIONS, Autoregressive, Exchangeable, Gee, fit_gee
 from tui_infer.errors import UserError, laid_at, quoted

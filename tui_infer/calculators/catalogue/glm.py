@@ -13,11 +13,11 @@ from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.formula_models.adjusted_means import COMPARE, read_means
 from tui_infer.calculators.formula_models.cases import PREDICT, Typed, read_cases
 from tui_infer.calculators.formula_models.coefficients import FORMULA, QUICK
-from tui_infer.calculators.formula_models.generalised import FAMILY, MODEL_FIELDS, Study, read_study
-from tui_infer.calculators.formula_models.glm_report import stage_report, stages
-from tui_infer.calculators.formula_models.glm_requests import answering
 from tui_infer.calculators.formula_models.nesting import AGAINST
 from tui_infer.calculators.formula_models.sizes import Sizes
+from tui_infer.calculators.generalised.report import stage_report, stages
+from tui_infer.calculators.generalised.requests import answering
+from tui_infer.calculators.generalised.study import FAMILY, MODEL_FIELDS, Study, read_study
 from tui_infer.calculators.profiles import DERIVE, RSTAR, paced, read_derived, successive_profiles
 from tui_infer.core.glm import BINOMIAL, NEGATIVE_BINOMIAL, POISSON, GlmFit, WithDispersion, fit_firth, fit_glm
 from tui_infer.core.model import Fit
@@ -117,7 +117,7 @@ def glm(
     level: float,
 ) -> Iterator[Report]:
     if strata:
-        from tui_infer.calculators.formula_models.matched import check_request, conditional_logistic
+        from tui_infer.calculators.generalised.matched import check_request, conditional_logistic
 
         check_request(family, link, method, exposure=exposure, predict=predict, compare=compare, rstar=rstar)
         yield from conditional_logistic(data, formula, strata, trials, event, against, derive, level)

@@ -19,9 +19,9 @@ from tui_infer.calculators.formula_models.coefficients import (
     t_columns,
 )
 from tui_infer.calculators.formula_models.effects import linear_lead, with_event
-from tui_infer.calculators.formula_models.mixed_model import MOST_EFFECTS, MixedModel, read_mixed_model
-from tui_infer.calculators.formula_models.mixed_plots import mixed_plots
 from tui_infer.calculators.formula_models.nesting import LIKELIHOOD_LABELS, Likelihood, rise_test
+from tui_infer.calculators.random_effects.model import MOST_EFFECTS, MixedModel, read_mixed_model
+from tui_infer.calculators.random_effects.plots import mixed_plots
 from tui_infer.calculators.wording import joined
 from tui_infer.core.inference import span
 from tui_infer.core.mixed import MixedFit, Satterthwaite, sd_limits

@@ -21,8 +21,6 @@ from tui_infer.calculators.formula_models.coefficients import (
 )
 from tui_infer.calculators.formula_models.effects import linear_lead, with_event
 from tui_infer.calculators.formula_models.fit_plots import fit_plot
-from tui_infer.calculators.formula_models.linear_model import LinearModel, read_linear_model
-from tui_infer.calculators.formula_models.linear_requests import with_cases, with_means, with_rival
 from tui_infer.calculators.formula_models.nesting import AGAINST, LIKELIHOOD_LABELS, rise_test
 from tui_infer.calculators.formula_models.residual_plots import (
     influence_plots,
@@ -32,6 +30,8 @@ from tui_infer.calculators.formula_models.residual_plots import (
 )
 from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.sizes import SizeField, Sizes
+from tui_infer.calculators.linear.model import LinearModel, read_linear_model
+from tui_infer.calculators.linear.requests import with_cases, with_means, with_rival
 from tui_infer.calculators.profiles import DERIVE, read_derived, successive_profiles, with_profiles
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import StudentT

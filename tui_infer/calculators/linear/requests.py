@@ -5,10 +5,10 @@ import numpy as np
 from tui_infer.calculators.formula_models.adjusted_means import AdjustedMeans
 from tui_infer.calculators.formula_models.cases import Cases
 from tui_infer.calculators.formula_models.effects import mean_of
-from tui_infer.calculators.formula_models.linear_model import LinearModel, fit_design
 from tui_infer.calculators.formula_models.nesting import rise_test, with_comparison
 from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, comparing
 from tui_infer.calculators.formula_models.predictions import check_estimable, with_predictions
+from tui_infer.calculators.linear.model import LinearModel, fit_design
 from tui_infer.core.model import Combinations
 from tui_infer.report.model import Report
 

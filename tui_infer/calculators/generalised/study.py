@@ -15,9 +15,9 @@ from tui_infer.calculators.formula_models.coefficients import (
 )
 from tui_infer.calculators.formula_models.effects import Headline, headline, infinite_lead, mean_of, outcome, with_event
 from tui_infer.calculators.formula_models.nesting import Rival, read_designs
-from tui_infer.calculators.formula_models.nuisance import Crowding, crowding
 from tui_infer.calculators.formula_models.responses import doubtful_counts, refuse_rows, successes
 from tui_infer.calculators.formula_models.sizes import SizeField, Sizes, empty_rows
+from tui_infer.calculators.generalised.nuisance import Crowding, crowding
 from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.glm import (
     CLOGLOG,

@@ -13,11 +13,11 @@ from tui_infer.calculators.formula_models.coefficients import (
     ratio_notes,
     ratio_table,
 )
-from tui_infer.calculators.formula_models.generalised import Study
-from tui_infer.calculators.formula_models.glm_checks import cautions, goodness_of_fit, overdispersed
-from tui_infer.calculators.formula_models.glm_plots import plots
 from tui_infer.calculators.formula_models.nesting import LIKELIHOOD_LABELS, Likelihood, rise_test
 from tui_infer.calculators.formula_models.singular import checked_sandwich
+from tui_infer.calculators.generalised.checks import cautions, goodness_of_fit, overdispersed
+from tui_infer.calculators.generalised.plots import plots
+from tui_infer.calculators.generalised.study import Study
 from tui_infer.calculators.profiles import SKOVGAARD, Profiles, other_peak_warnings, with_profiles
 from tui_infer.calculators.wording import p_is
 from tui_infer.core.distributions import ChiSquared

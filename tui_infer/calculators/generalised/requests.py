@@ -8,16 +8,16 @@ import numpy as np
 
 from tui_infer.calculators.formula_models.adjusted_means import AdjustedMeans
 from tui_infer.calculators.formula_models.cases import Cases
-from tui_infer.calculators.formula_models.generalised import Study
-from tui_infer.calculators.formula_models.glm_report import (
+from tui_infer.calculators.formula_models.nesting import AGAINST, rise_test, with_comparison
+from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, comparing
+from tui_infer.calculators.formula_models.predictions import at_cases, check_estimable, with_predictions
+from tui_infer.calculators.generalised.report import (
     dispersion_df,
     interval_method,
     likelihood_of,
     statistic_name,
 )
-from tui_infer.calculators.formula_models.nesting import AGAINST, rise_test, with_comparison
-from tui_infer.calculators.formula_models.pairs import Estimates, Predictor, comparing
-from tui_infer.calculators.formula_models.predictions import at_cases, check_estimable, with_predictions
+from tui_infer.calculators.generalised.study import Study
 from tui_infer.core.glm import GlmFit, combined, fit_firth, fit_glm, nested_test
 from tui_infer.core.inference import span, successive_sets
 from tui_infer.core.model import Combinations, Interest, Status

@@ -6,7 +6,6 @@ import numpy as np
 
 from tui_infer.calculators.formula_models.coefficients import in_terms
 from tui_infer.calculators.formula_models.fit_plots import agreement_plot, fit_plot
-from tui_infer.calculators.formula_models.generalised import Study
 from tui_infer.calculators.formula_models.profile_plot import profile_plots
 from tui_infer.calculators.formula_models.residual_plots import (
     influence_plots,
@@ -14,6 +13,7 @@ from tui_infer.calculators.formula_models.residual_plots import (
     residual_plot,
     standardised,
 )
+from tui_infer.calculators.generalised.study import Study
 from tui_infer.core.arrays import Array
 from tui_infer.core.glm import GAMMA, GAUSSIAN, IDENTITY, LOG, GlmFit, pearson_residuals
 from tui_infer.core.numerics import inverse_root

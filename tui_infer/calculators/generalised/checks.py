@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_infer.calculators.formula_models.generalised import EXACT_FIT, Study
+from tui_infer.calculators.generalised.study import EXACT_FIT, Study
 from tui_infer.core.distributions import ChiSquared
 from tui_infer.core.glm import NEGATIVE_BINOMIAL, POISSON, GlmFit
 from tui_infer.report.model import Notice, notices

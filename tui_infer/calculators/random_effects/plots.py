@@ -3,8 +3,8 @@
 import numpy as np
 
 from tui_infer.calculators.formula_models.coefficients import in_terms
-from tui_infer.calculators.formula_models.mixed_model import MixedModel
 from tui_infer.calculators.formula_models.residual_plots import residual_plot
+from tui_infer.calculators.random_effects.model import MixedModel
 from tui_infer.core.distributions import Normal
 from tui_infer.inputs.tables import Factor
 from tui_infer.report.numbers import number, percent

@@ -1,0 +1,1 @@
+"""The parts of `glm`, some of which `gee` shares."""
