@@ -11,7 +11,8 @@ from tui_infer.calculators.formula_models.singular import checked_sandwich
 from tui_infer.calculators.formula_models.sizes import Sizes
 from tui_infer.calculators.formula_models.wald import wald_labels, wald_table
 from tui_infer.calculators.generalised.plots import mean_plot
-from tui_infer.calculators.generalised.study import EXACT_FIT, FAMILY, MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.generalised.reading import FAMILY, MODEL_FIELDS, read_study
+from tui_infer.calculators.generalised.study import EXACT_FIT, Study
 from tui_infer.core.arrays import Array, Integers
 from tui_infer.core.gee import CORRELATIONS, Autoregressive, Exchangeable, Gee, fit_gee
 from tui_infer.errors import UserError, laid_at, quoted

@@ -15,9 +15,10 @@ from tui_infer.calculators.formula_models.cases import PREDICT, Typed, read_case
 from tui_infer.calculators.formula_models.coefficients import FORMULA, QUICK
 from tui_infer.calculators.formula_models.nesting import AGAINST
 from tui_infer.calculators.formula_models.sizes import Sizes
+from tui_infer.calculators.generalised.reading import FAMILY, MODEL_FIELDS, read_study
 from tui_infer.calculators.generalised.report import stage_report, stages
 from tui_infer.calculators.generalised.requests import answering
-from tui_infer.calculators.generalised.study import FAMILY, MODEL_FIELDS, Study, read_study
+from tui_infer.calculators.generalised.study import Study
 from tui_infer.calculators.profiles import DERIVE, RSTAR, paced, read_derived, successive_profiles
 from tui_infer.core.glm import BINOMIAL, NEGATIVE_BINOMIAL, POISSON, GlmFit, WithDispersion, fit_firth, fit_glm
 from tui_infer.core.model import Fit
