@@ -6,9 +6,9 @@ from math import exp, log, sqrt
 
 import numpy as np
 
+from tui_infer.core.decision import coverage_after_selection, criteria
 from tui_infer.core.distributions import Normal
 from tui_infer.core.least_squares import fit_linear
-from tui_infer.core.selection import coverage_after_selection, criteria
 from tui_infer.course.kit import *
 
 SUBSETS = {

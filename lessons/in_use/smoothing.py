@@ -5,7 +5,7 @@ from math import pi, sqrt
 
 import numpy as np
 
-from tui_infer.core.selection import leave_one_out
+from tui_infer.core.decision import leave_one_out
 from tui_infer.core.smoothing import density_score, kernel_density, local_weights, monotone_fit, reference_bandwidth
 from tui_infer.course.kit import *
 

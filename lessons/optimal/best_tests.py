@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from tui_infer.core.distributions import Binomial, Normal
-from tui_infer.core.optimal_tests import most_powerful
+from tui_infer.core.significance import most_powerful
 from tui_infer.course.kit import *
 
 OUTCOMES = np.arange(11.0)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from tui_infer.core.distributions import Normal
-from tui_infer.core.multiplicity import AdjustedPValues, rejects
+from tui_infer.core.significance import AdjustedPValues, rejects
 from tui_infer.course.kit import *
 
 NORMAL = Normal(0, 1)

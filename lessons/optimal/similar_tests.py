@@ -4,7 +4,7 @@ import numpy as np
 
 from tui_infer.core.conditional import table_family
 from tui_infer.core.distributions import Binomial, ChiSquared
-from tui_infer.core.optimal_tests import most_powerful, unbiased_cut_offs
+from tui_infer.core.significance import most_powerful, unbiased_cut_offs
 from tui_infer.course.kit import *
 
 ALPHA = 0.05

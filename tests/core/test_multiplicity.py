@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tui_infer.core.multiplicity import AdjustedPValues
+from tui_infer.core.significance import AdjustedPValues
 
 RULES = ["bonferroni", "holm", "bh", "by"]
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 from tui_infer.core.distributions import Beta, ChiSquared
-from tui_infer.core.optimal_tests import most_powerful, unbiased_cut_offs
+from tui_infer.core.significance import most_powerful, unbiased_cut_offs
 
 
 @pytest.mark.parametrize("seed", range(20))

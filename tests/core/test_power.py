@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tui_infer.core.power import exact_proportions_power, proportions_power, sample_size, t_power
+from tui_infer.core.significance import exact_proportions_power, proportions_power, sample_size, t_power
 
 
 def test_powers_and_sizes_are_those_of_r():

@@ -6,8 +6,7 @@ from scipy import integrate, optimize, stats
 
 from support.lessons import ask, assert_says, feedback, keyed, numbers_in, right, shows
 from tui_infer.core.distributions import Binomial
-from tui_infer.core.optimal_tests import most_powerful
-from tui_infer.core.power import sample_size, t_power
+from tui_infer.core.significance import most_powerful, sample_size, t_power
 from tui_infer.course.kit import UserError, dataset
 from tui_infer.expressions import parse
 

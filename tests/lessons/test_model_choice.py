@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from support.lessons import assert_says, keyed, numbers_in, right, shows
+from tui_infer.core.decision import coverage_after_selection, criteria
 from tui_infer.core.least_squares import fit_linear
-from tui_infer.core.selection import coverage_after_selection, criteria
 from tui_infer.course.kit import dataset
 
 LESSON = "model-choice"

@@ -7,7 +7,7 @@ from scipy import stats
 
 from support.lessons import ask, assert_says, feedback, keyed, numbers_in, right, shows
 from tui_infer.core.distributions import Binomial
-from tui_infer.core.multiplicity import AdjustedPValues, rejects
+from tui_infer.core.significance import AdjustedPValues, rejects
 from tui_infer.course.kit import dataset
 
 LESSON = "multiple-testing"

@@ -4,7 +4,7 @@ from scipy import integrate, optimize, stats
 
 from support.lessons import ask, assert_says, keyed, numbers_in, right, shows
 from tui_infer.core.distributions import Beta, ChiSquared
-from tui_infer.core.optimal_tests import unbiased_cut_offs
+from tui_infer.core.significance import unbiased_cut_offs
 from tui_infer.course.kit import dataset
 from tui_infer.expressions import parse
 

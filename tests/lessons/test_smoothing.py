@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from support.lessons import ask, assert_says, keyed, numbers_in, right, shows
-from tui_infer.core.selection import leave_one_out
+from tui_infer.core.decision import leave_one_out
 from tui_infer.core.smoothing import density_score, kernel_density, local_weights, monotone_fit, reference_bandwidth
 from tui_infer.course.kit import dataset
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_infer.calculators.declaration import calculator
 from tui_infer.core.arrays import Array, Integers
-from tui_infer.core.multiplicity import AdjustedPValues, rejects
+from tui_infer.core.significance import AdjustedPValues, rejects
 from tui_infer.errors import UserError
 from tui_infer.inputs.fields import Column, Data, Numbers, Real
 from tui_infer.inputs.tables import DataTable

@@ -12,7 +12,7 @@ from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.wording import given
 from tui_infer.core.distributions import LARGEST_COUNT, Values
 from tui_infer.core.numerics import find_root_from
-from tui_infer.core.power import exact_proportions_power, proportions_power, sample_size, t_power
+from tui_infer.core.significance import exact_proportions_power, proportions_power, sample_size, t_power
 from tui_infer.errors import UserError
 from tui_infer.inputs.fields import Real, Select, Whole
 from tui_infer.report.model import Notice, Report
