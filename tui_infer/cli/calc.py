@@ -11,6 +11,7 @@ import click
 
 from tui_infer.calculators import calculator_purposes, find_calculator
 from tui_infer.cli.options import Options, common_options, pass_options
+from tui_infer.cli.starting import uncollected
 from tui_infer.cli.tutor import open_tutor
 from tui_infer.errors import UserError
 from tui_infer.inputs.folder import source_path
@@ -35,7 +36,8 @@ _SAVE = (
 
 class _Calculators(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        return _command(find_calculator(cmd_name))
+        with uncollected():
+            return _command(find_calculator(cmd_name))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(calculator_purposes())
@@ -55,7 +57,14 @@ def calc(options: Options) -> None:
 
 
 class _Grouped(click.Command):
-    """A calculator's command, whose help has its options under headings."""
+    """A calculator's command, whose help has its options under headings. It is spelt in ASCII only when asked for."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.help, self.epilog = to_ascii(self.help or ""), to_ascii(self.epilog or "")
+        for option in self.params:
+            if isinstance(option, click.Option):
+                option.help = to_ascii(option.help or "")
+        super().format_help(ctx, formatter)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from tui_infer.calculators.headings import grouped
@@ -75,8 +84,8 @@ def _command(calculator: Calculator) -> click.Command:
         calculator.name,
         cls=_Grouped,
         params=[_option(field) for field in calculator.fields],
-        help=to_ascii(f"{calculator_purposes()[calculator.name]} With no fields, opens its form."),
-        epilog=to_ascii(
+        help=f"{calculator_purposes()[calculator.name]} With no fields, opens its form.",
+        epilog=(
             f"{calculator.notes}\n\n\b\nExample:\n  {calculator.command(calculator.example)}"
             f"\nThe theory:\n  tui-infer learn {calculator.lesson}"
         ),
@@ -147,7 +156,7 @@ def _option(field: Field) -> click.Option:
     text = field.help[:1].upper() + field.help[1:]
     if isinstance(field, Select):
         text += f": {', '.join(field.options)}"
-    text = to_ascii(text + (f" (default: {field.start})." if field.start else "."))
+    text += f" (default: {field.start})." if field.start else "."
     if field is WHERE:
         return click.Option([f"--{field.name}"], metavar=field.metavar, help=text, multiple=True, callback=_all_of)
     if isinstance(field, Flag):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from tui_infer.cli.options import Options, common_options, pass_options
+from tui_infer.cli.starting import uncollected
 from tui_infer.errors import UserError, unknown
 
 if TYPE_CHECKING:
@@ -24,10 +24,11 @@ def open_tutor(
     name: str = "",
 ) -> None:
     """With no `name`, a lesson is the one to continue with, and the calculators are listed."""
-    from tui_infer.course.loader import load_course
-    from tui_infer.terminal.signals import on_ending
+    with uncollected():
+        from tui_infer.course.loader import load_course
+        from tui_infer.terminal.signals import on_ending
 
-    course = load_course(options.lessons)
+        course = load_course(options.lessons)
     if where == "lesson" and name:
         course.lesson(name)
     if where == "exam" and name:
@@ -36,7 +37,8 @@ def open_tutor(
         Bank(course).file(name)
     if not options.plain and not all(map(os.isatty, (0, 1, 2))):
         raise UserError("the tutor needs a terminal. Over SSH, use 'ssh -t'. To go line by line, add --plain.")
-    record, status = _progress(), 0
+    with uncollected():
+        record, status = _progress(), 0
     try:
         if options.plain:
             from tui_infer.plain.tutor import run_plain
@@ -45,11 +47,8 @@ def open_tutor(
                 run_plain(course, record, options.paper, where, name)
         else:
             os.environ.setdefault("TEXTUAL_FPS", "1000")  # nothing animates, so this only shortens a key's wait
-            gc.disable()  # imports leave no garbage, and looking for some would delay the first frame
-            from tui_infer.ui.app import run_tutor
-
-            gc.freeze()
-            gc.enable()
+            with uncollected():
+                from tui_infer.ui.app import run_tutor
             status = run_tutor(course, record, options.ascii, not options.no_mouse, where, name)
     finally:
         record.store.flush()

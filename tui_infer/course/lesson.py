@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,10 +32,15 @@ class Guess:
 
 @dataclass(frozen=True)
 class Term:
-    """A glossary entry, kept with the page that teaches it. Its `meaning` is Markdown, and may display a formula."""
+    """A glossary entry, kept with the page that teaches it."""
 
     name: str
-    meaning: str
+    written: str  # on one line, which cannot indent, so a displayed formula stands between $$ and $$
+
+    @property
+    def meaning(self) -> str:
+        """As Markdown."""
+        return re.sub(r" *\$\$ *(.+?) *\$\$ *", r"\n\n    \1\n\n", self.written).rstrip()
 
 
 @dataclass(frozen=True)

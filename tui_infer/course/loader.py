@@ -41,7 +41,8 @@ def load_course(folders: Iterable[Path] = ()) -> Course:
     lessons: dict[str, Lesson] = {}
     faults = []
     folders = [folder.resolve() for folder in (our_lessons(), *folders)]
-    paths = (path.resolve() for folder in folders for path in sorted(folder.rglob("*.md")))
+    paths = (path for folder in folders for path in sorted(folder.rglob("*.md")))
+    paths = (path.resolve() if path.is_symlink() else path for path in paths)
     for path in dict.fromkeys(path for path in paths if path.name != "README.md"):
         try:
             if path.stem in lessons:

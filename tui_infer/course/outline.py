@@ -12,14 +12,14 @@ from tui_infer.errors import quoted, unknown
 _HEADER = ("title", "summary", "part", "number", "minutes", "needs", "calculators")
 _DIRECTIVES = ("exercise", "experiment", "figure", "guess", "term", "fold", "end")
 _ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_WORD = re.compile(r"\w+")
 _OPTION = re.compile(r"- \[([ x])\] (.+)")
-_DISPLAYED = re.compile(r" *\$\$ *(.+?) *\$\$ *")  # in a glossary entry, which has one line and so cannot indent
 _AFTER_OURS = "99"
 
 
 def read_lesson(path: Path) -> Lesson:
     try:
-        rows = path.read_text("utf-8-sig").splitlines()
+        rows = path.read_bytes().decode("utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
         raise LessonError(path, 1, f"cannot be read as UTF-8 text: {error}") from None
     if not _ID.fullmatch(path.stem):
@@ -69,9 +69,12 @@ def _pages(path: Path, rows: list[str], start: int) -> list[Page]:
     if not drafts:
         raise LessonError(path, start, "there are no pages: begin each with a '## ' heading.")
     pages = [draft.page() for draft in drafts]
-    for index, page in enumerate(pages):
-        if any(page.id == other.id or page.activity == other.activity != "" for other in pages[:index]):
+    ids, activities = set(), set()
+    for page in pages:
+        if page.id in ids or (page.activity and page.activity in activities):
             raise LessonError(path, page.line, "an earlier page has the same title or the same activity.")
+        ids.add(page.id)
+        activities.add(page.activity)
     return pages
 
 
@@ -119,7 +122,7 @@ class _Draft:
             name, _, meaning = rest.partition(": ")
             if not meaning:
                 raise LessonError(self.path, line, "write '@term name: meaning'.")
-            self.terms.append(Term(name, _DISPLAYED.sub(r"\n\n    \1\n\n", meaning).rstrip()))
+            self.terms.append(Term(name, meaning))
         elif self.activity:
             raise LessonError(self.path, line, "a page has one activity at most: begin another with '## '.")
         elif not _ID.fullmatch(rest):
@@ -142,8 +145,8 @@ class _Draft:
     def page(self) -> Page:
         if self.fold_line:
             raise LessonError(self.path, self.fold_line, "close this fold with '@end' before its page ends.")
-        slug = "-".join(re.findall(r"\w+", self.title.casefold()))
-        text, after = ("\n".join(rows).strip("\n") for rows in (self.text, self.after))
+        slug = "-".join(_WORD.findall(self.title.casefold()))
+        text, after = "\n".join(self.text).strip("\n"), "\n".join(self.after).strip("\n")
         return Page(slug, self.title, self.line, text, self.kind, self.activity, after, self._guess(), self.terms)
 
     def _guess(self) -> Guess | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, blocks
 from tui_infer.report.numbers import number
 
 _FAR = 1e6  # in lengths of the axis: as good as infinite, yet safe in arithmetic
@@ -32,9 +32,9 @@ class Axis:
     def fitted(cls, values: Array, limits: tuple[float, float] | None, log: bool, margin: float = 0) -> "Axis":
         """The axis with the given limits, where they are finite, and otherwise those of the values."""
         scaled = _scaled(values, log)
-        scaled = scaled[np.isfinite(scaled)]
+        scaled = scaled.ravel() if (finite := np.isfinite(scaled)).all() else scaled[finite]
         low, high = (float(scaled.min()), float(scaled.max())) if scaled.size else (0.0, 1.0)
-        whole = not log and high - low >= 2 and bool((scaled == np.round(scaled)).all())
+        whole = not log and high - low >= 2 and not any((scaled[block] % 1).any() for block in blocks(scaled.size))
         spare = margin * high - margin * low
         low, high = low - spare, high + spare
         if limits is not None:

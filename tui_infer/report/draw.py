@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, blocks
 from tui_infer.report.axis import Axis
 from tui_infer.report.canvas import Canvas
 from tui_infer.report.frame import Ticks, framed, gutter_for
@@ -38,27 +38,27 @@ def draw(plot: Plot, paper: Paper, height: int = 14) -> list[Line]:
         legend = legend_lines(plot, pens, paper)
         panels, left_out = _panels(plot, strokes, paper, max(height - len(legend) - 3, 3))
         canvases = [_painted(plot, strokes, pens, panel, paper) for panel in panels]
-        blocks = [
+        frames = [
             framed(canvas.lines(), panel.columns, _x_ticks(panel, paper), panel.y_ticks, paper)
             for canvas, panel in zip(canvases, panels, strict=True)
         ]
     notes = dict.fromkeys(chain(left_out, *(canvas.overlaps() for canvas in canvases)))
-    body: list[Line] = [[*chain(*parts)] for parts in zip(*blocks, strict=True)]
+    body: list[Line] = [[*chain(*parts)] for parts in zip(*frames, strict=True)]
     return [*legend, *body, *_foot(plot.x, [*notes], gutter_for(panels[0].y_ticks), paper)]
 
 
 def _panels(plot: Plot, strokes: Sequence[Array], paper: Paper, rows: int) -> tuple[list[_Panel], list[str]]:
     """The panels, and a note if they have no room for every interval."""
-    ends = np.hstack([np.empty((4, 0)), *strokes])
+    across = np.hstack([np.empty((2, 0)), *(each[::2] for each in strokes)])
     open_ended = any(isinstance(mark, Intervals | Spikes | VLine | Points) for mark in plot.marks)
-    x = Axis.fitted(ends[::2], plot.x_range, plot.x_log, margin=0.03 * open_ended)
+    x = Axis.fitted(across, plot.x_range, plot.x_log, margin=0.03 * open_ended)
     if plot.rows:
         return [_named_rows(plot.rows, x, paper, rows)], []
     if run := _run(plot, strokes, vertical=False):
         return _stacks(run, x, paper, rows)
-    places = x.place(ends[::2])
+    places, up = x.place(across), np.hstack([np.empty((2, 0)), *(each[1::2] for each in strokes)])
     in_view = (places.max(axis=0) >= 0) & (places.min(axis=0) <= 1)
-    y = Axis.fitted(ends[1::2, in_view], plot.y_range, plot.y_log).on_rows(rows)
+    y = Axis.fitted(up[:, in_view], plot.y_range, plot.y_log).on_rows(rows)
     most = rows // 2 + 1 if y.step else (rows + 1) // 3 + 1  # ticks that fall between rows look uneven if crowded
     ticks = {place: paper.spell(label) for place, label in y.ticks(most).items()} if plot.y else {}
     columns = _columns(paper.width, ticks)
@@ -116,9 +116,13 @@ def _columns(room: int, y_ticks: Ticks) -> int:
 def _painted(plot: Plot, strokes: Sequence[Array], pens: Sequence[Pen], panel: _Panel, paper: Paper) -> Canvas:
     canvas = Canvas((panel.columns, panel.rows), paper.ascii)
     layers = sorted(zip(plot.marks, strokes, pens, strict=True), key=lambda layer: depth(layer[0]))
-    for mark, (x0, y0, x1, y1), pen in layers:
-        placed = np.array([panel.x.place(x0), panel.y.place(y0), panel.x.place(x1), panel.y.place(y1)])
-        canvas.add(mark, placed[:, ~np.isnan(placed).any(axis=0)], pen)
+    for mark, segments, pen in layers:
+        placed = np.empty_like(segments)
+        for block in blocks(segments.shape[1]):
+            placed[::2, block] = panel.x.place(segments[::2, block])
+            placed[1::2, block] = panel.y.place(segments[1::2, block])
+        lost = np.isnan(placed).any(axis=0)
+        canvas.add(mark, placed[:, ~lost] if lost.any() else placed, pen)
     label_curves(canvas, {pen: paper.spell(mark.label) for mark, _, pen in layers if is_line(mark)})
     return canvas
 

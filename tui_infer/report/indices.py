@@ -22,7 +22,7 @@ _BARE_UPPER = (
 )
 INDEX = rf"_(?:{_BRACKETED}|{_BARE_LOWER})|\^(?:{_BRACKETED}|{_BARE_UPPER})"
 
-_INLINE = re.compile(rf"(?<=[^\s_^(\[{{])(?:{INDEX})")
+_INLINE = rf"(?<=[^\s_^(\[{{])(?:{INDEX})"  # compiled when it is first needed, after the first frame
 _NAME = re.compile(r"(?:[A-Za-z]{2}|[_^]\w*)$")  # before the _ of dose_1 or a_b_c, which are names and have no index
 _CAPITAL_INDEX = re.compile(f"(?<=\\S)[{''.join(_SMALL_CAPITALS.values())}]+")
 
@@ -50,7 +50,7 @@ def with_small_indices(text: str) -> str:
 def split_at_indices(text: str) -> Iterator[tuple[str, bool]]:
     """The pieces of a sentence, and whether each is an index."""
     done = 0
-    for found in _INLINE.finditer(text) if "_" in text or "^" in text else ():
+    for found in re.finditer(_INLINE, text) if "_" in text or "^" in text else ():
         index, before = found[0], text[max(found.start() - 12, 0) : found.start()]
         in_a_name = index[0] == "_" and (_NAME.search(before) or (len(index) > 3 and index[1:].isalpha()))
         follows_another = re.search(f"(?:{RAISED if index[0] == '^' else LOWERED}|\\^\\w*)$", before)

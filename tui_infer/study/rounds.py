@@ -101,5 +101,5 @@ class History:
     @property
     def strength(self) -> Literal["solid", "shaky", ""]:
         """Solid if it was last solved at the first attempt, with no hint, and not as a repeat."""
-        graded = self.graded
+        graded = self.rounds and self.graded
         return "" if not graded else "solid" if graded[-1].grade == "solved" else "shaky"

@@ -56,6 +56,11 @@ class Shell(App[None], inherit_bindings=False):
         for theme in themes(few_colours):
             self.register_theme(theme)
         self.theme = "light" if progress.settings.get("theme") == "light" else "dark"
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.screen_stack:  # or the first theme would have the styles parsed twice
+            super().refresh_css(animate)
 
     def get_driver_class(self) -> type[Driver]:
         if os.name != "posix":

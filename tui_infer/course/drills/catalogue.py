@@ -1,6 +1,5 @@
 """The models on offer, and the skills that each is drilled in. Listing them needs no numerics."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -58,6 +57,8 @@ class Entry:
 
 @cache
 def catalogue() -> dict[str, Entry]:
+    import tomllib  # not for the first frame
+
     listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {
         name: Entry(
