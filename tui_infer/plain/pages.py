@@ -90,6 +90,7 @@ def _stay(
     moves = [
         *more,
         Command("next", "go to the next page, as Enter alone does", lambda _: turn(index + 1)),
+        Command("skip", "the same as next", lambda _: turn(index + 1)),
         Command("back", "go to the page before", lambda _: turn(index - 1)),
         Command("repeat", "read this page again", lambda _: turn(index)),
         Command("page N", "go to that page, or with no number list them", jump),

@@ -60,6 +60,7 @@ class _Tutor:
             Command("calc NAME", "use a calculator, or with no name list them", self.calculate),
             Command("scratch LINE", "work out arithmetic, or name a value; alone, list the names", self._scratch),
             Command("glossary WORD", "look up a term or a symbol", self._look_up),
+            Command("search WORDS", "find the pages that have these words", self._search),
             Command("notes WORDS", "find your notes that have these words, or list them all", self._notes),
             Command("map", "go to the course map", lambda _: _leave(quit=False)),
             Command("quit", "quit; your progress is saved as you go", lambda _: _leave(quit=True)),
@@ -82,7 +83,6 @@ class _Tutor:
             Command("placement", "find where to start, in about ten minutes", self.place),
             Command("exam PROBLEM", "sit one problem, or with no name a paper, or with 'new' a fresh paper", self.exam),
             Command("marks", "go through the exam that you last handed in", lambda _: self._marks()),
-            Command("search WORDS", "find the pages that have these words", self._search),
         ]
         self.console.converse("map", commands, self.learn)
 
