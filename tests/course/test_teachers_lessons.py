@@ -52,6 +52,17 @@ def test_the_guides_example_works(folder):
         ("py", "rate = int(", "__import__('sys').exit(); rate = int(", "waiting.py:19: SystemExit"),
         ("py", "wait, hours =", "__import__('sys').exit(); wait, hours =", "waiting.py:9: SystemExit"),
         ("py", 'f"Buses come', '"Buses come', "unfilled"),
+        ("py", "hints=[", 'hints=["Use {n}.", ', "unfilled"),
+        ("py", "hints=[", 'hints=["It is {number(x)}.", ', "unfilled"),
+        ("py", "hints=[", 'hints=["Find \\theta.", ', "LaTeX is not typeset"),
+        ("md", "**wait**", r"\frac{a}{bc}", "LaTeX is not typeset"),
+        ("md", "**wait**", "$x^2$", "LaTeX is not typeset"),
+        ("md", "**wait**", "a*b*c", "a * is read as emphasis"),
+        ("md", "**wait**", "**the r* formula**", "a * is read as emphasis"),
+        ("md", "**wait**", "*the r* formula*", "a * is read as emphasis"),
+        ("py", "hints=[", 'hints="One." or [', "hints must be a list"),
+        ("py", "return Number(", "Number(", "Is a return missing?"),
+        ("py", "answer=np.log(2) / rate", "answer=np.random.uniform(5, 6)", "one seed gives different questions"),
         ("py", "{rate} an hour", "{np.inf} an hour", "not finite"),
         ("py", "hours = Exponential(rate)", "hours = Exponential(1 / (12 - rate))", "at rate = 12"),
     ],
@@ -61,6 +72,20 @@ def test_check_finds_the_fault(folder, name, old, new, said):
     checked = run("check", folder)
     assert checked.status == 1
     assert said in checked.out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E{g(S)}, exp{g(x)}, {g(S)}², {log(y)}², √{n} and e^{ny}",
+        r"E*(T*) and r* is near r, *as* θ* is, and **the r\* formula** has a\*b\*c",
+        "It costs $5, or $6. Type `$x$`",
+    ],
+)
+def test_check_leaves_mathematics_alone(folder, text):
+    edit(folder / "waiting.md", "A few long waits", text)
+    edit(folder / "waiting.py", "hints=[", f"hints=[{text!r}, ")
+    assert run("check", folder).out == "1 lesson checked: 0 faults.\n"
 
 
 @pytest.mark.parametrize(

@@ -12,18 +12,15 @@ from tui_infer.course.faults import LessonError, located
 from tui_infer.course.handout import Handout
 from tui_infer.course.lesson import Lesson, Page
 from tui_infer.course.loader import Course
+from tui_infer.course.text_faults import UNFILLED, computed_text_faults, text_faults
 from tui_infer.errors import UserError, quoted
-from tui_infer.report.ascii import to_ascii
 from tui_infer.report.figures import report_lines
 from tui_infer.report.lines import Line, Paper, line_width, plain_text
-from tui_infer.report.prose import links
 
 SEEDS = 100
 COLUMNS = 76  # of 80, less a screen's margins and its scroll bar
 _REPORTS = 3  # of a long job at a field's limit: enough to show that it runs
-_UNFILLED = re.compile(
-    r"\bnan\b|\bnp\.\w+\(|\barray\(\[|\d\.\d{12}|\{[a-z_]\w*(:\.?\d*[fg%]|\([\w, .]*\))\}|\{[a-z_]{2,}\}"
-)
+_ASKED_TWICE = 3  # seeds, so that stray random numbers seldom agree by chance
 _NOT_FINITE = re.compile(r"(?<![`(\[\w-])-?inf\b(?![`)\]])")
 
 
@@ -71,16 +68,6 @@ def width_faults(lines: Iterable[Line], ascii: bool) -> Iterator[str]:
             yield f"{quoted(plain_text([line]).strip())} is {line_width(line) - COLUMNS} columns too wide{form}."
 
 
-def text_faults(texts: Iterable[str], course: Course) -> Iterator[str]:
-    for text in texts:
-        if found := _UNFILLED.search(text):
-            yield f"the text has an unfilled or raw value: {quoted(text[max(found.start() - 15, 0) :])}."
-        if to_ascii(text).count("?") > text.count("?"):
-            yield f"ASCII has no spelling for {quoted(next(c for c in text if c != '?' == to_ascii(c)[-1:]))}."
-        if "](" in text:
-            yield from (f"the link to {quoted(to)} leads nowhere." for to in links(text) if to not in course.by_id)
-
-
 def _exercise_faults(lesson: Lesson, page: Page, course: Course, seeds: int) -> list[str]:
     """Those of the first seed that has any."""
     exercise = lesson.exercise(page.activity)
@@ -88,10 +75,13 @@ def _exercise_faults(lesson: Lesson, page: Page, course: Course, seeds: int) -> 
         return [f"{exercise.id}: {fault}" for fault in faults]
     for seed in range(seeds if exercise.seeded else 1):
         try:
-            faults = list(question_faults(exercise.ask(seed), course))
+            question = exercise.ask(seed)
+            faults = list(question_faults(question, course))
         except Exception as error:
-            error.add_note(f"with seed {seed}")
+            error.add_note(f"in {exercise.id}, with seed {seed}")
             raise
+        if not faults and seed < _ASKED_TWICE:
+            faults = list(chance_faults(question, exercise.ask(seed)))
         if faults:
             return [f"{exercise.id}, seed {seed}: {fault}" for fault in faults]
     return []
@@ -107,12 +97,23 @@ def _draw_faults(lesson: Lesson, exercise: Exercise) -> Iterator[str]:
         yield "its draw gives none of its parameters."
 
 
+def chance_faults(first: Question, second: Question) -> Iterator[str]:
+    """Of one question that was asked twice with one seed."""
+    if (first.prompt, first.model_answer()) != (second.prompt, second.model_answer()):
+        yield "one seed gives different questions. Take every random number from the generator that is passed in."
+
+
 def question_faults(question: Question, course: Course) -> Iterator[str]:
+    if not isinstance(question, Question):
+        yield f"it should give a question, such as a Number, and gives {quoted(repr(question))}. Is a return missing?"
+        return
+    if isinstance(question.hints, str):
+        yield "hints must be a list, even of one."
     yield from question.faults()
     texts = [question.prompt, question.solution, *question.hints, *(text for _, text in question.listed)]
     if isinstance(question, Proof):
         texts += [*question.conditions.values(), *(each.why for each in question.steps if isinstance(each, FalseStep))]
-    yield from text_faults(texts, course)
+    yield from computed_text_faults(texts, course)
     for text in texts:
         if _NOT_FINITE.search(text):
             yield f"the text has a value that is not finite: {quoted(text)}."
@@ -132,5 +133,5 @@ def _experiment_faults(lesson: Lesson, page: Page) -> Iterator[str]:
             error.add_note(f"at {at}")
             raise
         else:
-            if found := _UNFILLED.search(text):
+            if found := UNFILLED.search(text):
                 yield f"{tool.name}, at {at}, shows an unfilled or raw value: {quoted(found[0])}."

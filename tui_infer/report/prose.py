@@ -1,5 +1,6 @@
 """Markdown laid out as lines. An indented block is a displayed formula."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -17,6 +18,8 @@ from tui_infer.report.typesetting import typeset
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["entity", "autolink", "lheading"])
 _STYLES: dict[str, Style] = {"strong": "strong", "em": "emphasis"}
 _GAP = 3
+_BEFORE_A_SYMBOLS_STAR = re.compile(r"[\w)\u0302-\u0305*]\Z")
+_STAR_AFTER_A_WORD = re.compile(r"[a-z]{4}\*")
 _INDENT = Span("    ")
 
 
@@ -63,6 +66,19 @@ def displayed(formula: str, paper: Paper, lead: Span = _INDENT, style: Style = "
 def links(markdown: str) -> list[str]:
     """The targets of the links, which in a lesson are the ids of others."""
     return [str(node.attrs["href"]) for node in _parsed(markdown).walk() if node.type == "link"]
+
+
+def misread_star(markdown: str) -> str:
+    """The first emphasis that a star in mathematics seems to have opened or closed, as in a*b*c or *the r* formula*."""
+    for node in _parsed(markdown).walk():
+        if node.type in _STYLES and node.markup.startswith("*"):
+            sides = (node.previous_sibling, node.next_sibling)
+            before, after = (each.content if each and each.type == "text" else "" for each in sides)
+            is_spoilt_bold = node.type == "em" and after.startswith("*")
+            if is_spoilt_bold or _BEFORE_A_SYMBOLS_STAR.search(before) or _STAR_AFTER_A_WORD.search(after):
+                inside = "".join(span.text for span in _spans(node, ""))
+                return f"{before[-10:]}{node.markup}{inside}{node.markup}{after}"
+    return ""
 
 
 @lru_cache(maxsize=64)

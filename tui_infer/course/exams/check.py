@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from tui_infer.course.answers import Verdict
 from tui_infer.course.answers.calculated import Calculated
-from tui_infer.course.check import COLUMNS, SEEDS, question_faults, text_faults, width_faults
+from tui_infer.course.check import COLUMNS, SEEDS, chance_faults, question_faults, width_faults
 from tui_infer.course.exams.bank import ProblemFile, page_named
 from tui_infer.course.exams.layout import Printed
 from tui_infer.course.exams.problem import Item, Problem
 from tui_infer.course.faults import located
 from tui_infer.course.loader import Course
-from tui_infer.errors import quoted
+from tui_infer.course.text_faults import computed_text_faults
+from tui_infer.errors import quoted, unknown
 from tui_infer.report.lines import Paper
 
 _MOST_PARTS = 26
@@ -24,6 +25,8 @@ def check_problem(file: ProblemFile, course: Course, seeds: int = SEEDS) -> list
         for seed in range(seeds if file.seeded else 1):
             problem = file.pose(seed)
             faults = [*_form_faults(problem, course)] or [*_part_faults(problem, course, sound)]
+            for part, again in zip(problem.parts, file.pose(seed).parts, strict=False) if seed == 0 else ():
+                faults += chance_faults(part.question, again.question) if not faults else ()
             for ascii in (False, True) if seed == 0 and not faults else ():
                 faults += width_faults(Printed(file.id, problem, course, Paper(COLUMNS, ascii), True).lines(), ascii)
             if faults:
@@ -34,7 +37,7 @@ def check_problem(file: ProblemFile, course: Course, seeds: int = SEEDS) -> list
 
 
 def _form_faults(problem: Problem, course: Course) -> Iterator[str]:
-    yield from text_faults([problem.title, problem.stem], course)
+    yield from computed_text_faults([problem.title, problem.stem], course)
     if len(problem.parts) > _MOST_PARTS:
         yield f"there are more than {_MOST_PARTS} parts."
     names = [item.name for item in problem.items]
@@ -47,9 +50,20 @@ def _form_faults(problem: Problem, course: Course) -> Iterator[str]:
             yield f"({letter}) has no solution."
         if not part.reread:
             yield f"({letter}) names no page to reread."
-        for reference in part.reread:
-            if not page_named(reference, course):
-                yield f"({letter}) says to reread {quoted(reference)}, which is not 'lesson/The title of a page'."
+        elif isinstance(part.reread, str):
+            yield f"({letter}) must have a list of pages to reread, even of one."
+        else:
+            lost = (reference for reference in part.reread if not page_named(reference, course))
+            yield from (f"({letter}) says to reread {quoted(each)}, but {_why_lost(each, course)}" for each in lost)
+
+
+def _why_lost(reference: str, course: Course) -> str:
+    name, slash, title = reference.partition("/")
+    if not slash:
+        return "that is not 'lesson/The title of a page'."
+    if name not in course.by_id:
+        return f"no lesson {quoted(name)} has loaded."
+    return unknown("page", title, (page.title for page in course.by_id[name].pages)).message
 
 
 def _part_faults(problem: Problem, course: Course, sound: set[tuple[str, str, str]]) -> Iterator[str]:
