@@ -26,3 +26,6 @@ async def test_the_palette_opens_a_skill_that_goes_on_without_end(learner):
         await screen.shows("Jeffreys's prior", "number 1")
         await screen.press("ctrl+n", "ctrl+n")
         await screen.shows("number 3")
+        await screen.shows("PgUp goes back to the one that you skipped")
+        await screen.press("pageup")
+        await screen.shows("number 2")

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from support.lessons import course
 from support.proofs import RIGHT, spelt, write_lesson
 from support.screens import tutor
 from support.study import DAY, Clock
@@ -13,9 +14,9 @@ from tui_infer.study.store import Store
 
 @pytest.fixture
 def prover(tmp_path):
-    course, progress = write_lesson(tmp_path), Progress(Store(tmp_path / "progress.sqlite"), Clock())
-    proof = course.lesson("squares").exercise("square").ask(0)
-    return SimpleNamespace(course=course, progress=progress, spell=lambda text: spelt(proof, text))
+    squares, progress = write_lesson(tmp_path), Progress(Store(tmp_path / "progress.sqlite"), Clock())
+    proof = squares.lesson("squares").exercise("square").ask(0)
+    return SimpleNamespace(course=squares, progress=progress, spell=lambda text: spelt(proof, text))
 
 
 def keys(prover, text):
@@ -108,3 +109,12 @@ async def test_folds_under_a_figure_and_an_experiment(learner):
         assert "Because" not in screen.text
         await screen.press("f8", "up")
         await screen.shows("The slope is 2", "Because of the slope.")
+
+
+async def test_a_hint_comes_into_view_above_a_long_proof(prover):
+    prover.course = course()
+    async with tutor(prover, "lesson", "unbiased-estimation") as screen:
+        await screen.press("ctrl+l", *"prove the test", "enter")
+        await screen.shows("Steps to pick from")
+        await screen.press("a", "b", "c", "ctrl+t")
+        await screen.shows("Hint 1.")

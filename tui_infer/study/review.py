@@ -126,6 +126,12 @@ class Review:
         """How far through it the learner is."""
         return f"{self.index + 1} of {len(self.queue)}"
 
+    @property
+    def skipped_last(self) -> bool:
+        """Whether the one before this was opened, and left without a result."""
+        before = self._opened.get(self.index - 1)
+        return bool(before and not before.round.grade and not before.round.finished)
+
     def go(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.queue))
 

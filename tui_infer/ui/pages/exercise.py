@@ -66,7 +66,7 @@ class ExerciseSheet(Sheet):
         self.practice.hint()
         hints = self.query_one("#hints", Lines)
         hints.show(self._hints())
-        self.reveal(hints, self._answer)
+        self.reveal(self._answer, hints)
         self.refresh_bindings()
 
     async def action_renew(self, label: str) -> None:

@@ -44,8 +44,8 @@ class ReviewScreen(Pager):
         else:
             lesson, page, _ = review.queue[review.index]
             await self.open(lesson, page, lambda: ExerciseSheet(review.practice()))
-            if review.advice:
-                self.query_one(StatusBar).tell([Span(review.advice, "faint")])
+            if advice := review.advice or ("PgUp goes back to the one that you skipped." * review.skipped_last):
+                self.query_one(StatusBar).tell([Span(advice, "faint")])
 
     def catch_up(self) -> None:
         index, bar = self.review.index, self.query_one(TopBar)
