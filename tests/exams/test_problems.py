@@ -85,9 +85,9 @@ def test_a_printed_problem_gives_nothing_away_unless_asked():
         assert words not in sheet
 
 
-def test_a_printed_problem_offers_working_only_where_it_can_be_marked():
-    several, single = run("print", "exam/aphids").out.split("Answer as")[:2]
-    assert "show working" not in several
+def test_a_printed_problem_offers_working():
+    several, single = " ".join(run("print", "exam/aphids").out.split()).split("Answer as")[:2]
+    assert "show working" in several
     assert "show working" in single
 
 
@@ -98,6 +98,8 @@ def test_a_printed_problem_offers_working_only_where_it_can_be_marked():
         ("floods/b", "ks", 1, "That is E(Y)"),
         ("floods/b", "(k", 2, "not closed"),
         ("floods/a", "n/θ - Σ 1/yᵢ; 1/mean(1/y)", 0, "Right"),
+        ("floods/a", "l = n log(θ) - θ Σ 1/yᵢ\nU = n/θ - Σ 1/yᵢ;\nn/θ = Σ 1/yᵢ\n1/mean(1/y)", 0, "Right"),
+        ("floods/a", "l = n log(θ) - θ Σ 1/yᵢ\nU = 1/θ - Σ 1/yᵢ; 1/mean(1/y)", 1, "line 2"),
         ("homing-pigeons/e", "4.35e-4; ±0.498", 0, "Right"),
         ("barley-trials/a", "(a-1)(b-1); d^2 r/(ab)", 0, "Right"),
         ("more-tremors/e", "f by 2; d by 3; b by 4; g by 1; a", 0, "Right"),
@@ -118,7 +120,8 @@ def test_a_part_is_marked(name, text, status, words):
         ("", "", "1 exam problem checked: 0 faults"),
         ("2 * se", "3 * se", "its carry does not lead to"),
         ('["a"]', '["b"]', "no earlier part's letter"),
-        ("first limit", "last limit", "says to reread"),
+        ("first limit", "last limit", "Did you mean 'Your first limit'"),
+        ("confidence/", "confident/", "no lesson 'confident' has loaded"),
         ("marks=2", "marks=(1, 1)", "(b) needs a whole number of marks"),
         (', solution="6/3."', "", "(a) has no solution"),
         ("def problem", "def other", "needs a function named 'problem'"),

@@ -69,12 +69,13 @@ def printed_problem(options: Options, name: str, seed: int, solutions: bool) -> 
 
 def marked_part(course: Course, name: str, seed: int, text: str) -> Mark:
     from tui_infer.course.exams.bank import Bank
+    from tui_infer.course.exams.marking import marked_alone
 
     id, slash, letter = name.removeprefix(PREFIX).partition("/")
     problem = Bank(course).file(id).pose(seed)
     if not slash:
         raise UserError(f"name the part too, such as {PREFIX}{id}/a, not just {quoted(name)}.")
-    return problem.part(letter).question.mark(text)
+    return marked_alone(problem, letter, text)
 
 
 def checked_problems(course: Course, within: Path | None) -> tuple[int, list[str]]:

@@ -52,6 +52,8 @@ class Names:
         self._free = symbols is None
         self._symbols = dict.fromkeys(symbols or ())
         self._by_spelling = _unique((_loose(name), name) for name in self._symbols)
+        short = {key.replace("epsilon", "eps"): name for key, name in self._by_spelling.items() if "epsilon" in key}
+        self._by_spelling = short | self._by_spelling
         self._by_letters = _unique((_loose(name).casefold(), name) for name in self._symbols)
 
     def same_case(self, name: str) -> str | None:

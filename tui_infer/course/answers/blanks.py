@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 
-from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped
+from tui_infer.course.answers.brackets import split_outside_brackets, unwrapped, with_letters_bracketed
 from tui_infer.course.answers.formula import Formula
 from tui_infer.course.answers.interval import Interval
 from tui_infer.course.answers.number import Number
@@ -108,6 +108,7 @@ class Blanks(Question):
 
     def _pieces(self, text: str) -> list[str]:
         text = re.sub(r"^(\[1\] +|c(?=\())", "", text)  # as R prints or writes a vector
+        text = with_letters_bracketed(text) if "(a)" in self.blanks else text
         if list(self.blanks) == ["mean", "variance"]:
             text = re.sub(r"^([^=~∼]*[~∼=] ?)? ?N(?=\()", "", text)
         if len(self.blanks) == 2 and (aside := re.fullmatch(r"(.+) \((\w+[ =].+)\)", text)):  # 0.1 (se 0.02)
@@ -154,19 +155,11 @@ class Blanks(Question):
         known, marks = dict(earlier), {}
         values = self._each(Question.value_text, text)  # one unreadable blank leaves them all unmarked
         for label, typed in self._filled(text).items():
-            mark = self.blanks[label].mark(typed, known)
-            marks[label] = replace(mark, message=f"{label}: {mark.message}")
+            marks[label] = self.blanks[label].mark(typed, known)
             known[label] = values[label]
-        parts = tuple(marks.values())
-        verdicts = [part.verdict for part in parts]
-        if Verdict.WRONG in verdicts:
-            self._check_order(text, [label for label, part in marks.items() if part.verdict is Verdict.WRONG])
-            return Mark(Verdict.WRONG, f"{verdicts.count(Verdict.RIGHT)} of {len(parts)} right.", parts)
-        if Verdict.UNMARKED in verdicts:
-            coarse = all("more figures" in part.message for part in parts if part.verdict is Verdict.UNMARKED)
-            need = "give more figures" if coarse else "not all of it can be marked"
-            return Mark(Verdict.UNMARKED, f"Nothing is wrong so far, but {need}.", parts)
-        return Mark(Verdict.RIGHT, "Right.", parts)
+        if wrong := [label for label, mark in marks.items() if mark.verdict is Verdict.WRONG]:
+            self._check_order(text, wrong)
+        return combined(marks)
 
     def _check_order(self, text: str, wrong: list[str]) -> None:
         """Names that are not the labels give a second reading, in which the answers come in another order."""
@@ -183,6 +176,19 @@ class Blanks(Question):
             if blank.kind not in ("number", "interval", "formula"):
                 yield f"{label}: a blank must be a number, an interval or a formula"
             yield from (f"{label}: {fault}" for fault in blank.faults())
+
+
+def combined(marks: Mapping[str, Mark]) -> Mark:
+    """One mark from those of the blanks, by label."""
+    parts = tuple(replace(mark, message=f"{label}: {mark.message}") for label, mark in marks.items())
+    verdicts = [part.verdict for part in parts]
+    if Verdict.WRONG in verdicts:
+        return Mark(Verdict.WRONG, f"{verdicts.count(Verdict.RIGHT)} of {len(parts)} right.", parts)
+    if Verdict.UNMARKED in verdicts:
+        coarse = all("more figures" in part.message for part in parts if part.verdict is Verdict.UNMARKED)
+        need = "give more figures" if coarse else "not all of it can be marked"
+        return Mark(Verdict.UNMARKED, f"Nothing is wrong so far, but {need}.", parts)
+    return Mark(Verdict.RIGHT, "Right.", parts)
 
 
 def _condition_among(pieces: list[str]) -> int:

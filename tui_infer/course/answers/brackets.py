@@ -26,3 +26,12 @@ def unwrapped(text: str) -> str:
         return text
     inside = text[1:-1]
     return inside.strip() if min(_depths(inside)) == 0 else text
+
+
+def with_letters_bracketed(text: str) -> str:
+    """With (a) for a), as a list's label. A bracket that closes another is left alone."""
+    depths, labels = _depths(text), list[int]()
+    for found in re.finditer(r"(?<![^\s;,])[a-z]\)", text):
+        if depths[found.start()] + len(labels) == 0:  # each label has closed a bracket that was never opened
+            labels.append(found.start())
+    return "(".join(text[start:end] for start, end in pairwise([0, *labels, len(text)]))

@@ -112,6 +112,8 @@ class Number(Calculated[float, Numeral]):
             return "That is 100 times too small: the % sign divides by 100."
         if not reading.percent and 0 < self.answer <= 1 and matches(self.answer * 100):
             return "That is 100 times too large. If you mean a percentage, add the % sign."
+        if self.exact and self.answer % 1 == 0 and reading.value % 1 and abs(reading.value - self.answer) < 1:
+            return "The answer is a whole number. If yours is the value before rounding, decide which way it must go."
         if self.answer == 0 or math.isinf(self.answer):
             return None
         return name_mistake(lambda mistaken: matches(float(mistaken)), np.asarray(self.answer, dtype=float), self.n)

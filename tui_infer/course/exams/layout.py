@@ -51,7 +51,7 @@ class Printed:
         lines = self.paper.say("Give these in turn, with ; between them.", "faint") if len(items) > 1 else []
         for item in items:
             label = sentence(f"{item.label}: ", "faint") if item.label else []
-            how = layout.how_to_type(item.question, "faint", working=not label)  # in one text, blanks take none
+            how = layout.how_to_type(item.question, "faint")
             lines += self.paper.wrap([*label, *how], "  " * bool(label))
         return lines
 

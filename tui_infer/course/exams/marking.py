@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tui_infer.course.answers import Choice, Formula, Mark, Proof, Prose, Verdict
+from tui_infer.course.answers.blanks import combined
+from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.number import LAST_FIGURE
 from tui_infer.course.exams.method import final_mark, key_steps
 from tui_infer.course.exams.problem import Item, Problem
@@ -72,6 +74,17 @@ def marked(problem: Problem, answers: Mapping[str, str]) -> list[Result]:
         text = answers.get(item.name, "")
         results.append(_result(item, text, earlier) if text.strip() else Result(item, text, None))
     return results
+
+
+def marked_alone(problem: Problem, letter: str, text: str) -> Mark:
+    """A whole part in one text. Its answers may have working if they come in order, with ; between them."""
+    question, items = problem.part(letter).question, problem.items_of(letter)
+    pieces = split_outside_brackets(";", text)
+    if not (len(pieces) == len(items) > 1 and all(pieces) and any("\n" in piece for piece in pieces)):
+        return question.mark(text)
+    answers = {item.name: piece for item, piece in zip(items, pieces, strict=True)}
+    earlier = problem.carried(answers)
+    return combined({item.name: item.question.mark(answers[item.name], earlier) for item in items})
 
 
 def _result(item: Item, text: str, earlier: Mapping[str, str]) -> Result:
