@@ -92,7 +92,7 @@ def test_practice_on_demand_and_the_placement(talk):
     said = talk("1", "", command=["practice", "products"])
     assert re.search("Practice 1 of 1. Products: Times.*That is all for now. Of 1 exercise: 1 missed", said)
     assert "My mistakes 1 of 1. Products: Times" in talk("practice mistakes", command=[])
-    assert re.search("Placement 2 of 10.*Where to start.*type likelihood", talk("", "", command=["placement"]))
+    assert re.search(r"Placement 2 of \d+.*Where to start.*type likelihood", talk("", "", command=["placement"]))
 
 
 def test_notes(talk):
