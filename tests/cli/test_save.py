@@ -167,3 +167,9 @@ def test_matplotlib_is_imported_only_for_a_picture():
     script = "import sys, tui_infer; tui_infer.calculate('rate', counts=3).save('a.txt'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "plotext" in loaded and "matplotlib" not in loaded
+
+
+def test_a_field_is_not_mistaken_for_the_files_to_save():
+    Path("p.csv").write_text("gene,p\nalpha,0.1\nbeta,0.01\n")
+    run("calc", "multiple-tests", "--data", "p.csv", "--p", "p", "--names", "gene", "--save", "out.md")
+    assert "| beta " in Path("out.md").read_text()

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Names = tuple[str, ...]
 
 _BAR = 30
+_FIELD = "field_"  # keeps a field apart from any option of ours that has its name in the code
 _OUTPUT = ["--json", "--no-plot", "--save", "--replace"]
 _SAVE = (
     "Also write the plots (.png, .svg, .pdf; as FILE.png#2, only the second) or the figures (.md, .csv, .json, .txt). "
@@ -99,7 +100,7 @@ def _command(calculator: Calculator) -> click.Command:
     def run(
         options: Options, /, as_json: bool, no_plot: bool, names: Names, replace: bool, **fields: str | None
     ) -> None:
-        given = {name.replace("_", "-"): text for name, text in fields.items() if text is not None}
+        given = {name.removeprefix(_FIELD).replace("_", "-"): text for name, text in fields.items() if text is not None}
         if not given and not as_json and not names and sys.stdin.isatty():
             open_tutor(options, "calculator", calculator.name)
             return
@@ -157,11 +158,12 @@ def _option(field: Field) -> click.Option:
     if isinstance(field, Select):
         text += f": {', '.join(field.options)}"
     text += f" (default: {field.start})." if field.start else "."
+    names = [f"--{field.name}", _FIELD + field.name.replace("-", "_")]
     if field is WHERE:
-        return click.Option([f"--{field.name}"], metavar=field.metavar, help=text, multiple=True, callback=_all_of)
+        return click.Option(names, metavar=field.metavar, help=text, multiple=True, callback=_all_of)
     if isinstance(field, Flag):
-        return click.Option([f"--{field.name}"], is_flag=False, flag_value="yes", metavar="[yes|no]", help=text)
-    return click.Option([f"--{field.name}"], metavar=field.metavar, help=text)
+        return click.Option(names, is_flag=False, flag_value="yes", metavar="[yes|no]", help=text)
+    return click.Option(names, metavar=field.metavar, help=text)
 
 
 def _all_of(_context: click.Context, _option: click.Parameter, conditions: tuple[str, ...]) -> str | None:
