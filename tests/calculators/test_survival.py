@@ -184,3 +184,30 @@ def test_the_event_is_never_guessed():
 def test_refusals(times, events, fields, message):
     with pytest.raises(UserError, match=message):
         fit({"t": times, "e": events}, **{"formula": "t ~ 1"} | fields)
+
+
+def test_the_weibull_alone_has_hazard_ratios():
+    weibull, lognormal = (calculate("survival", **LEUKAEMIA, model=model) for model in MODELS[1:])
+    assert column(weibull, "hazard_ratio", "ratios") == pytest.approx([np.exp(1.267335 / 0.7321944)], rel=1e-5)
+    assert "hazard_ratio" not in lognormal.tables["ratios"]["treatment[T.control]"]
+
+
+@pytest.mark.parametrize("time", ["log(t + 1)", "log10(t + 1)", "I(log(t) + 1)"])
+def test_a_time_is_not_logged_twice(time):
+    with pytest.raises(UserError, match="logged twice"):
+        fit(sample(1), f"{time} ~ x", model="lognormal")
+    assert column(fit(sample(1), f"{time} ~ x"), "estimate") == pytest.approx(
+        column(fit(sample(1), "t ~ x"), "estimate")
+    )
+
+
+def test_a_condition_says_for_itself_what_the_event_is():
+    data = sample(1)
+    result = calculate("survival", data={**data, "censored": 1 - data["e"]}, formula="t ~ 1", status="censored == 0")
+    assert result.summary.endswith("An event is censored == 0.")
+    assert (result.values["events"], codes(result)) == (data["e"].sum(), [])
+
+
+def test_round_times_stay_among_the_data_and_stop_once_a_curve_has_ended():
+    data = {"t": [*range(1, 16), *range(15, 60), 5000], "e": [1] * 61, "g": ["a"] * 15 + ["b"] * 46}
+    assert list(fit(data, "t ~ g").tables["survival"]) == ["a at 10", "a at 20", *(f"b at {k}0" for k in range(1, 6))]

@@ -7,6 +7,8 @@ hazard ratio, Weibull regression, lognormal regression, accelerated failure time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from tui_infer.calculators.declaration import calculator
 from tui_infer.calculators.formula_models.coefficients import FORMULA
 from tui_infer.calculators.formula_models.concave_report import Analysis
@@ -55,9 +57,9 @@ from tui_infer.report.numbers import percent
     `cox.zph`. A large p-value does not show that there is none.
 
     `weibull` and `lognormal` fit log time = formula + `scale` × error, as R's `survreg` does. Here a positive
-    coefficient is a longer time. The Weibull's shape is 1/`scale`, and its hazards are proportional: derive a hazard
-    ratio as `hr = exp(-age/scale)`. Their `loglik` is that of the times, so their `aic` can be compared with each
-    other's, but not with Cox's.
+    coefficient is a longer time. The Weibull's shape is 1/`scale`, and its hazards are proportional: `ratios` has
+    each `hazard_ratio` too, and `derive` gives its limits, as `hr = exp(-age/scale)`. Their `loglik` is that of the
+    times, so their `aic` can be compared with each other's, but not with Cox's.
 
     Errors come from the observed information, limits from the profile likelihood, and p-values from the same likelihood
     ratio. Each term is tested given those that do not contain it. A coefficient that the data send to infinity, as for
@@ -130,9 +132,22 @@ def _parametric(
             notes=[f"The {model} model is linear in log time: a positive coefficient is a longer time."],
             plots=lambda: [error_law(fit, model)],
         )
+        report = _with_hazard_ratios(report, fit.estimate[-1]) if model == "weibull" else report
         return _together(study, report, curves, own)
 
     return analysis.reports(derive, level, finish)
+
+
+def _with_hazard_ratios(report: Report, scale: float) -> Report:
+    """Their limits are left to `derive`: a profile for each would more than double the work."""
+    coefficients = report.tables["coefficients"]
+    ratios = {
+        name: {**row, "hazard_ratio": np.exp(-coefficients[name]["estimate"] / scale)}
+        for name, row in report.tables["ratios"].items()
+    }
+    note = "A hazard ratio is exp(−coefficient/scale). Give that to derive for its limits."
+    report = report.extended(tables={"ratios": ratios}, labels={"ratios/hazard_ratio": "hazard ratio"})
+    return replace(report, notes=[*report.notes, *[note] * bool(ratios)])
 
 
 def _together(study: Study, fitted: Report, curves: Report, *others: Report) -> Report:

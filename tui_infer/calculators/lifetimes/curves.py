@@ -18,6 +18,7 @@ from tui_infer.report.plot import Curve, Mark, Plot, Points, steps
 MOST_CURVES = 6  # that can be told apart in a plot, or followed in a table
 
 _MOST_TIMES = 6
+_FEW_LEFT = 0.1  # the share still at risk, beyond which the curves say little
 _MOST_TICKED = 30  # censored times in a curve: more would hide it
 
 
@@ -33,12 +34,11 @@ def curves_report(study: Study, times: Array | None, level: float) -> Report:
         summary = f"The log-rank test gives {p_is(p_value)}." if test.df else ""
     elif not study.design.containing:
         summary = _median_sentence(study, groups["all"], share)
-    if times is None:
-        times = np.array(round_numbers(0, study.times.max() or 1, _MOST_TIMES)[1:] * (len(curves) <= MOST_CURVES))
     surviving: dict[str, Record] = {}
     for name, curve in curves.items():
-        figures = dict(zip(("at_risk", "estimate", "se", "lower", "upper"), curve.at(times, level), strict=True))
-        surviving |= coefficient_table([f"{name} at " * bool(study.groups) + given(t) for t in times], **figures)
+        when = _round_times(study, curve) if times is None else times
+        figures = dict(zip(("at_risk", "estimate", "se", "lower", "upper"), curve.at(when, level), strict=True))
+        surviving |= coefficient_table([f"{name} at " * bool(study.groups) + given(t) for t in when], **figures)
     unreached = any(math.isnan(row["median"]) for row in groups.values())
     return Report(
         summary,
@@ -58,6 +58,14 @@ def curves_report(study: Study, times: Array | None, level: float) -> Report:
         notes=["A median is undefined where the curve never falls to ½."] * unreached,
         plots=lambda: _plots(study, level),
     )
+
+
+def _round_times(study: Study, curve: Survivor) -> Array:
+    """The same for every curve, until its own times end. A few very long times do not stretch them."""
+    everyone = study.everyone
+    reach = everyone.times[everyone.at_risk >= _FEW_LEFT * everyone.at_risk[0]][-1]
+    times = np.array(round_numbers(0, reach or 1, _MOST_TIMES)[1:] * (len(study.curves) <= MOST_CURVES))
+    return times[: np.searchsorted(times, curve.times[-1]) + 1]
 
 
 def _group(curve: Survivor, level: float) -> Record:

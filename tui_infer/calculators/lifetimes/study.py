@@ -23,6 +23,8 @@ _R_FORMS = {
     r"\bstrata\s*\(": "take strata(…) out, and give that column as the strata.",
 }
 _SOUNDS_CENSORED = re.compile("cens|alive|surviv", re.IGNORECASE)
+_LOGGED = re.compile(r"(I\()?(log|ln)\w*\(")
+_COMPARES = re.compile("[<>=]")
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ def read_study(
         raise UserError(f"{quoted(status)} is the status, so it cannot also be on the right of the ~.", "formula")
     if data.is_named(name) and data.summary(name).kind == "dates":
         raise UserError(f"{quoted(name)} holds dates. Give the time since each start, as I({name} - start).", "formula")
+    if model != "cox" and _LOGGED.match(name) and not data.is_named(name):
+        fault = f"the {model} model takes the log of the time itself, so {quoted(name)} would be logged twice."
+        raise UserError(f"{fault} Put the plain time on the left of the ~.", "formula")
     refuse_rows(design, times < 0, "but a time cannot be negative. Correct it, or leave it out with where.")
     if model != "cox":
         refuse_rows(design, times == 0, f"but a {model} time is positive. Use cox, or give a time above 0.")
@@ -108,6 +113,8 @@ def _read_status(data: DataTable, status: str, event: str | None) -> tuple[Array
     if strange:
         fault = f"{quoted(status)} takes {listed(factor.levels)}, and is not plainly 0/1 or yes/no."
         raise UserError(f"{fault} Say which value is the event: the rest are censored.", "event")
+    if _COMPARES.search(status) and status not in data.sources(status):  # a condition says what the event is
+        return happened, status, []
     label = f"{status} = {factor.levels[factor.codes[np.argmax(happened == 1)]] if (happened == 1).any() else 1}"
     doubt = f"{label} is read as an event. If it marks a censored time, give the other value as the event."
     return happened, label, [Notice(code="status", message=doubt)] * bool(_SOUNDS_CENSORED.search(status))
