@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_infer.core.arrays import Array, blocks
+from tui_infer.core.arrays import Array, blocks, ragged
 
 Mask = NDArray[np.bool_]  # by column, and then by row from the bottom
 Indices = NDArray[np.int64]
@@ -40,8 +40,8 @@ def trace(segments: Array, size: Size, fineness: Size) -> Trace:
     counts = (np.floor(np.maximum(start, end) + 0.5) - first).astype(int)
     if not counts.any():  # it is smaller than a dot
         return Trace(x0, y0, slope)
-    owner = np.repeat(np.arange(counts.size), counts)
-    middles = first[owner] + 0.5 + np.arange(owner.size) - (counts.cumsum() - counts)[owner]
+    owner, step = ragged(counts)
+    middles = first[owner] + 0.5 + step
     share = np.nan_to_num((middles - start[owner]) / (end - start)[owner]).clip(0, 1)
     return Trace(x0[owner] + share * (x1 - x0)[owner], y0[owner] + share * (y1 - y0)[owner], slope[owner])
 
