@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.floats import TINY
 from tui_infer.core.one_parameter import Law, rational
 from tui_infer.course.drills.marking.points import Points
 from tui_infer.expressions import Expression, compile_together, parse
@@ -48,8 +49,7 @@ class Average:
     @property
     def is_informative(self) -> bool:
         means, variances = (self.moment(self.law.thetas, each) for each in (False, True))
-        steps = np.diff(means) / np.abs(means).max()
-        return bool(np.isfinite(variances).all() and (np.all(steps > _STEADY) or np.all(steps < -_STEADY)))
+        return bool(np.isfinite(variances).all()) and changes_steadily(means)
 
     @cached_property
     def is_simple(self) -> bool:
@@ -61,3 +61,9 @@ class Average:
 def average_for(law: Law) -> Average | None:
     averages = [each for named, shown in _AVERAGES.items() if (each := Average(law, named, shown)).is_informative]
     return next((each for each in averages if each.is_simple), averages[0] if averages else None)
+
+
+def changes_steadily(means: Array) -> bool:
+    """Whether the means at successive θ all rise, or all fall."""
+    steps = np.diff(means) / np.abs(means).max(initial=TINY)
+    return bool(np.all(steps > _STEADY) or np.all(steps < -_STEADY))

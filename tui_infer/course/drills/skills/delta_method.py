@@ -16,6 +16,7 @@ from tui_infer.course.drills.marking.points import Value
 from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.marking.terms import THETA, explicit
 from tui_infer.course.drills.skills.averages import NO_AVERAGE, Average, average_for
+from tui_infer.course.drills.skills.functions import suited
 from tui_infer.course.drills.skills.information import by_integration, not_regular, with_information
 from tui_infer.course.drills.skills.limit_law import normal_law
 from tui_infer.course.drills.worked import Move
@@ -29,10 +30,6 @@ if TYPE_CHECKING:
 _FUNCTIONS = (["log(θ/(1 - θ))", "θ (1 - θ)", "log(θ)"], ["log(θ)", "1/θ", "sqrt(θ)", "θ^2"], ["θ^2", "exp(θ)"])
 
 
-def _functions(low: float, high: float) -> list[str]:
-    return _FUNCTIONS[0 if low >= 0 and high <= 1 else 1 if low >= 0 else 2]
-
-
 class DeltaMethod(Drill):
     skill, wanted = "delta-method", ("v",)
 
@@ -43,9 +40,9 @@ class DeltaMethod(Drill):
         average, is_regular = average_for(self.law), not not_regular(self.law)
         if average and (average.is_simple or not is_regular):
             values = average.t.evaluate({"y": np.concatenate([self.law.rule(each).y for each in self.law.thetas])})
-            choices += [(average, each) for each in _functions(np.nanmin(values), np.nanmax(values))]
+            choices += [(average, each) for each in suited(_FUNCTIONS, np.nanmin(values), np.nanmax(values))]
         if is_regular and (not choices or rank(self.law) == 1):
-            choices += [(None, each) for each in _functions(*self.law.range)]
+            choices += [(None, each) for each in suited(_FUNCTIONS, *self.law.range)]
         return choices
 
     @property

@@ -43,8 +43,7 @@ class _OfAFunction(Drill):
 
     @property
     def choice(self) -> str:
-        low, high = self.law.range
-        choices = self.choices[0 if low >= 0 and high <= 1 else 1 if low >= 0 else 2]
+        choices = suited(self.choices, *self.law.range)
         return choices[self.seed % len(choices)]
 
     @cached_property
@@ -183,3 +182,8 @@ class Bound(_OfAFunction):
         yield Move("The slope of ψ is", f"dψ/dθ = {algebra.write(slope)}")
         yield Move("An unbiased estimator of ψ has at least the variance", "bound = (dψ/dθ)²/i")
         yield Move("", f"= {algebra.write(algebra.tidy(slope**2 / algebra.information))}")
+
+
+def suited(choices: Sequence[Sequence[str]], low: float, high: float) -> Sequence[str]:
+    """Of the functions for a probability, for a positive quantity and for any other, those for this range."""
+    return choices[0 if low >= 0 and high <= 1 else 1 if low >= 0 else 2]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.floats import TINY, infinities_allowed
+from tui_infer.core.floats import infinities_allowed
 from tui_infer.core.one_parameter import rational
 from tui_infer.course.answers import Judgement, Standing
 from tui_infer.course.drills.drill import Drill
@@ -26,6 +26,7 @@ from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.marking.task import Slate
 from tui_infer.course.drills.marking.terms import ESTIMATE
 from tui_infer.course.drills.model import FEWEST_THETAS
+from tui_infer.course.drills.skills.averages import changes_steadily
 from tui_infer.course.drills.skills.information import Information, by_integration, not_regular, with_information
 from tui_infer.course.drills.worked import LEFT_UNSOLVED, Move, NoClosedForm
 from tui_infer.errors import UserError
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
 
 
-_LEVEL = 1e-9  # of a moment's size: a smaller change from one θ to the next may be the quadrature's error
 _SCALES = (lambda x: x, np.exp, np.log, np.square)
 
 
@@ -51,8 +51,8 @@ class Moments(Drill):
         """That of the first moment which identifies θ, or 0 if neither of the first two does."""
         for power in (1, 2):
             means = self._moment(self.law.thetas, power)
-            steps = np.diff(means[np.isfinite(means)]) / np.nanmax(np.abs(means), initial=TINY)
-            if len(steps) + 1 >= FEWEST_THETAS and (np.all(steps > _LEVEL) or np.all(steps < -_LEVEL)):
+            means = means[np.isfinite(means)]
+            if len(means) >= FEWEST_THETAS and changes_steadily(means):
                 return power
         return 0
 
