@@ -20,12 +20,12 @@ from tui_infer.expressions.names import find_symbol, is_built_in
 from tui_infer.expressions.nodes import walk
 from tui_infer.expressions.pasted import as_typed
 from tui_infer.expressions.reductions import EACH, per_observation
-from tui_infer.expressions.spelling import GREEK, spelt_out
+from tui_infer.expressions.spelling import GREEK, rewrite, spelt_out
 from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
 from tui_infer.expressions.tree import Expression, parse
 
 __all__ = [
     "COMPARISONS", "CONDITIONS", "CONNECTIVES", "EACH", "GREEK", "Expression", "Forks", "Token", "as_typed",
     "compile_together", "find_symbol", "is_built_in", "other_readings", "parse", "per_observation", "refuse_if_long",
-    "spelt_out", "tokenize", "walk", "without_latex",
+    "rewrite", "spelt_out", "tokenize", "walk", "without_latex",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 import re
 
-from tui_infer.expressions.spelling import GREEK
+from tui_infer.expressions.spelling import GREEK, rewrite
 
 _SPELLINGS = {
     "*": "cdot times ast", "/": "div", "±": "pm", "∓": "mp", "≤": "le leq leqslant", "≥": "ge geq geqslant", "<": "lt",
@@ -64,6 +64,4 @@ def _mixed_number(match: re.Match[str]) -> str:
 
 
 def _rewritten(text: str, rules: list[tuple[str, str]]) -> str:
-    for pattern, plain in rules:
-        text = re.sub(pattern, plain, text)
-    return text
+    return rewrite(text, rules)

@@ -1,7 +1,8 @@
-"""The two spellings of a symbol: theta_hat and θ̂."""
+"""The two spellings of a symbol: theta_hat and θ̂; and tables of other spellings."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi "
@@ -33,3 +34,10 @@ def typeset(name: str) -> str:
         return name
     letter, mark, digits = match.groups()
     return unicodedata.normalize("NFC", GREEK.get(letter, letter) + _MARKS.get(mark, "")) + digits.translate(_LOWERED)
+
+
+def rewrite(text: str, rules: Iterable[tuple[str, str]], flags: int = 0) -> str:
+    """The text after each rule in turn, which is a regular expression and what replaces it."""
+    for pattern, plain in rules:
+        text = re.sub(pattern, plain, text, flags=flags)
+    return text

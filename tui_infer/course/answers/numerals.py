@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import Expression, Forks, parse, walk
+from tui_infer.expressions import Expression, Forks, parse, rewrite, walk
 from tui_infer.expressions.families import R_FUNCTIONS, STANDARD
 from tui_infer.expressions.functions import LETTERS, OF_TWO_ARGUMENTS
 from tui_infer.inputs.numerals import closed_up, numeral
@@ -48,8 +48,7 @@ def written(value: float, style: str) -> str:
 
 def read_numeral(text: str, forks: Forks | None = None) -> Numeral:
     forks = forks or Forks()
-    for pattern, plain in _SPELT_OUT:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    text = rewrite(text, _SPELT_OUT, re.IGNORECASE)
     text = closed_up(text)
     text = _SPACED_EXPONENT.sub("", text)
     if _RAISED_POINT.search(text) and forks.turn():  # 4·96, as British books print 4.96

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.wording import INEQUALITY, in_symbols, is_name, is_prose, parted_at_lead
-from tui_infer.expressions import GREEK, spelt_out
+from tui_infer.expressions import GREEK, rewrite, spelt_out
 
 LETTER = rf"(?:{'|'.join(sorted(GREEK, key=len, reverse=True))}|[A-Za-z])"
 SCORES = ("U", "u", "score", "l'")
@@ -52,9 +52,7 @@ _USUAL = {  # what is asked for, and its usual names
 def key(name: str) -> str:
     """One spelling of a name."""
     name = spelt_out(name.strip())
-    for pattern, plain in _SPELLINGS:
-        name = re.sub(pattern, plain, name)
-    return name
+    return rewrite(name, _SPELLINGS)
 
 
 def is_label(side: str) -> bool:

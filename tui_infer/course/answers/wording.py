@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import GREEK, is_built_in, spelt_out
+from tui_infer.expressions import GREEK, is_built_in, rewrite, spelt_out
 
 INEQUALITY = "[<>≤≥]"
 RELATION = "[=→<>≤≥]"
@@ -69,8 +69,7 @@ _ASKS = re.compile(r"\b([Gg]ive|[Ff]ind|Derive|Estimate|Solve|Write|Approximate|
 def in_symbols(text: str) -> str:
     """`text` with one sign for each relation, however it was put, and without remarks such as "to 3 s.f."."""
     text = " ".join(text.split())
-    for pattern, sign in _REWRITTEN:
-        text = re.sub(pattern, sign, text, flags=re.IGNORECASE)
+    text = rewrite(text, _REWRITTEN, re.IGNORECASE)
     subject, equals, rest = text.rpartition("=")  # "the chance of at least one" compares nothing
     rest = equals + rest
     for sign, words in _COMPARISONS.items():

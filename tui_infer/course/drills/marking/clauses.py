@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.wording import INEQUALITY, THEREFORE, is_prose, parted_at_lead, without_constant
+from tui_infer.expressions import rewrite
 
 RELATION = "[=∝<>≤≥]"
 _THETA, _PSI, _D = r"(?:theta|θ)", r"(?:psi|ψ)", r"(?:d|∂|partial ?)"
@@ -52,13 +53,10 @@ class Clauses:
 
 def respelt(text: str) -> str:
     text = " ".join(text.split())
-    for pattern, plain in _SPELLINGS[:2]:
-        text = re.sub(pattern, plain, text)
+    text = rewrite(text, _SPELLINGS[:2])
     indicated = [found[2] for found in _INDICATOR.finditer(text)]
     text = "; ".join([re.sub(r"(^|=) *$", r"\1 1", _INDICATOR.sub("", text)), *indicated]) if indicated else text
-    for pattern, plain in _SPELLINGS:
-        text = re.sub(pattern, plain, text)
-    return text.strip()
+    return rewrite(text, _SPELLINGS).strip()
 
 
 def clauses(text: str) -> Clauses:

@@ -23,7 +23,7 @@ from tui_infer.course.drills.marking.terms import Term
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
 from tui_infer.course.drills.worked import Move, NoClosedForm
 from tui_infer.errors import UserError
-from tui_infer.expressions import Forks, parse
+from tui_infer.expressions import Forks, parse, rewrite
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -100,9 +100,7 @@ class BestTest(Drill):
         return super().in_our_letters(re.sub(r"([<>≤≥]=? ?)[ck](?= *($|,| where))", r"\1cut_off", text))
 
     def rewritten(self, text: str) -> str:
-        for pattern, plain in _SPELLINGS:
-            text = re.sub(pattern, plain, text)
-        return text.strip()
+        return rewrite(text, _SPELLINGS).strip()
 
     def points(self, key: Key) -> Points:
         points = super().points(key)

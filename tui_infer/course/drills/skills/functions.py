@@ -21,7 +21,7 @@ from tui_infer.course.drills.marking.quantities import Mistake, Quantity
 from tui_infer.course.drills.marking.terms import Term, explicit
 from tui_infer.course.drills.skills.information import no_information, not_regular, with_information
 from tui_infer.course.drills.worked import Move
-from tui_infer.expressions import Expression, parse
+from tui_infer.expressions import Expression, parse, rewrite
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -95,9 +95,7 @@ class OtherScale(_OfAFunction):
         return "Type i(psi) = …, in psi and n."
 
     def rewritten(self, text: str) -> str:
-        for pattern, plain in _ON_THE_NEW_SCALE:
-            text = re.sub(pattern, plain, text)
-        return text
+        return rewrite(text, _ON_THE_NEW_SCALE)
 
     def shortfall(self, term: Term) -> str:
         in_theta = self.letters.keys() - {"psi"} & term.typed.symbols

@@ -24,7 +24,7 @@ from tui_infer.course.drills.marking.terms import explicit
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
 from tui_infer.course.drills.worked import Move
 from tui_infer.errors import UserError
-from tui_infer.expressions import Expression, parse
+from tui_infer.expressions import Expression, parse, rewrite
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -103,9 +103,7 @@ class Posterior(Drill):
             if not re.fullmatch(_FAMILIES[self.name].names, law[1], re.IGNORECASE):
                 raise UserError(f"the posterior is in the prior's family, which is {self.name}. Give its parameters.")
             return law["pair"]
-        for pattern, plain in _SPELLINGS:
-            text = re.sub(pattern, plain, text)
-        return text
+        return rewrite(text, _SPELLINGS)
 
     @cached_property
     def _points(self) -> Points:

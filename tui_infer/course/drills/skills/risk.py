@@ -22,7 +22,7 @@ from tui_infer.course.drills.skills.averages import NO_AVERAGE, Average, average
 from tui_infer.course.drills.skills.estimators import with_delta
 from tui_infer.course.drills.skills.information import by_integration
 from tui_infer.course.drills.worked import Move
-from tui_infer.expressions import Expression, parse
+from tui_infer.expressions import Expression, parse, rewrite
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -130,8 +130,7 @@ class Risk(Drill):
 
     def rewritten(self, text: str) -> str:
         text = with_delta(text) if self._psi else re.sub(r"\bpsi\b", "ψ", with_delta(text))
-        for pattern, plain in _SPELLINGS:
-            text = re.sub(pattern, plain, text)
+        text = rewrite(text, _SPELLINGS)
         return text if self._divisor else re.sub("^mse", "R", text)
 
     @cached_property

@@ -24,7 +24,7 @@ from tui_infer.course.drills.marking.terms import Term
 from tui_infer.course.drills.skills.log_likelihood import to_loglik
 from tui_infer.course.drills.worked import Move
 from tui_infer.errors import UserError
-from tui_infer.expressions import Expression, Forks, other_readings, parse, spelt_out
+from tui_infer.expressions import Expression, Forks, other_readings, parse, rewrite, spelt_out
 
 if TYPE_CHECKING:
     from tui_infer.course.drills.symbolic import Derivation
@@ -82,9 +82,7 @@ class Sufficient(Drill):
         return {"T": Quantity("a minimal sufficient statistic", without_value)}
 
     def rewritten(self, text: str) -> str:
-        for pattern, plain in _WHOLE_SAMPLE:
-            text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
-        return text.strip()
+        return rewrite(text, _WHOLE_SAMPLE, re.IGNORECASE).strip()
 
     def shown(self, text: str, slate: Slate) -> str:
         if _WORKING.match(text):
