@@ -237,3 +237,15 @@ def test_an_unknown_problem_is_refused_before_the_tutor_opens():
     said = run("exam", "flood")
     assert said.status == 2
     assert "floods" in said.err
+
+
+async def test_enter_goes_through_the_solutions_as_it_does_through_a_lesson(learner):
+    async with tutor(learner) as screen:
+        await screen.press("e", "enter", "enter", "ctrl+o")
+        await screen.shows("Hand in?")
+        await screen.press("y")
+        await screen.shows("0 of 13 marks")
+        await screen.press("enter")
+        await screen.shows("(a) [2 marks] Copy", "Not answered")
+        await screen.press("space")
+        await screen.shows("[b] 0/5")

@@ -52,7 +52,7 @@ class _Calculators(click.Group):
 @common_options
 @pass_options
 def calc(options: Options) -> None:
-    """Open the calculators or one form; given fields, print the answer."""
+    """Open a calculator or, given fields, print its answer."""
     if click.get_current_context().invoked_subcommand is None:
         open_tutor(options, "calculator")
 

@@ -70,7 +70,7 @@ def _described(lesson: Lesson) -> dict[str, object]:
 @common_options
 @pass_options
 def print_lesson(options: Options, lesson: str, seed: int, solutions: bool, exercises: bool, model: str) -> None:
-    """Print a lesson, as a handout or a problem sheet; or exam/PROBLEM, or drill/SKILL."""
+    """Print a handout or a problem sheet. LESSON may also be exam/PROBLEM or drill/SKILL."""
     from tui_infer.course.handout import Handout
 
     if drill.is_named(lesson, model):
@@ -120,7 +120,7 @@ def answer(options: Options, exercise: str, text: tuple[str, ...], seed: int, mo
 @common_options
 @pass_options
 def check(options: Options, folder: Path | None) -> int:
-    """Verify our lessons and exam problems, those in DIR, or one file."""
+    """Verify lessons and exam problems. They are ours, those in DIR, or one file."""
     from tui_infer.course.check import check_lesson
     from tui_infer.course.loader import load_course
     from tui_infer.report.numbers import plural

@@ -103,7 +103,7 @@ def practice(options: Options, what: tuple[str, ...]) -> None:
 @common_options
 @pass_options
 def placement(options: Options) -> None:
-    """Find where to start, in about ten minutes."""
+    """Find where to start, in up to 15 minutes."""
     open_tutor(options, "placement")
 
 

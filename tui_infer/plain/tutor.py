@@ -80,7 +80,7 @@ class _Tutor:
             Command("review", "practise what is due", self.review),
             Command("practice WHAT", "practise a lesson, a part by its number, or mistakes", self.practise),
             Command("drill WHAT", "drill a skill, a model or both; drill list names them", self.drill),
-            Command("placement", "find where to start, in about ten minutes", self.place),
+            Command("placement", "find where to start, in up to 15 minutes", self.place),
             Command("exam PROBLEM", "sit one problem, or with no name a paper, or with 'new' a fresh paper", self.exam),
             Command("marks", "go through the exam that you last handed in", lambda _: self._marks()),
         ]

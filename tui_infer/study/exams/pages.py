@@ -94,9 +94,11 @@ def summary_lines(sitting: Sitting, paper: Paper) -> list[Line]:
 
 
 def to_reread(sitting: Sitting) -> list[str]:
-    """The pages for the parts that lost marks."""
+    """The pages for the parts that lost marks, in the order of the course."""
     lost = [place for place, each in sitting.all_results if each.earned < each.item.worth and not each.pending]
-    return list(dict.fromkeys(page for place in lost for page in place.part.reread))
+    named = {page for place in lost for page in place.part.reread}
+    in_order = (f"{lesson.id}/{page.title}" for lesson in sitting.course for page in lesson.pages)
+    return [page for page in in_order if page in named]
 
 
 def _grid(sitting: Sitting, paper: Paper) -> list[Line]:

@@ -31,7 +31,7 @@ _DRILLS = (
     "Derive scores, estimates, information and more, on model after model, or on one from your own problem sheet. "
     "Your working is marked line by line."
 )
-_PLACEMENT = "If you know some of this already: short questions, for ten minutes or so, that say where to start."
+_PLACEMENT = "If you know some of this already: short questions, for up to 15 minutes, that say where to start."
 _ROUTE = "Choose another for Firth's course alone, a theory exam or applied work. The map lists the route's lessons."
 _NOTES = "What you have written on the pages. F7 opens the note on any page."
 _EXAMS = "Four problems on new models, against a clock, with no hints or marks until the end."

@@ -32,6 +32,7 @@ class ExamScreen(Pager):
     DEFAULT_CSS = "ExamScreen { align-horizontal: center; & > Vertical { max-width: 100; } }"
     BINDINGS = [
         Binding("enter,space,ctrl+t", "start", "start the clock", tooltip="start the clock"),
+        Binding("enter,space", "read(1)", tooltip="read on, then turn the page"),  # the line above hides the pager's
         Binding("ctrl+t", "front(False)", "pause", tooltip="stop the clock, and hide the questions"),
         Binding("ctrl+t", "front(True)", "marks", tooltip="go back to the marks"),
         Binding(
@@ -111,6 +112,8 @@ class ExamScreen(Pager):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         (page, last), handed_in = self.position, self.sitting.paper.handed_in
         if action in ("turn", "read") and not handed_in and page == 0:
+            return False
+        if (action, parameters) == ("read", (1,)) and not handed_in:
             return False
         works = {
             "start": not handed_in and page == 0,

@@ -46,5 +46,5 @@ def opening(note: Note) -> str:
 
 
 def _item(note: Note) -> Item:
-    label = [Span(note.place), Span(f"  {printable(note.gist)}", "faint")]
+    label = [Span(printable(note.gist)), Span(f"  {note.place}", "faint")]
     return Item(label, opening(note), about=partial(note_lines, note.place, note.text), text=note.text)

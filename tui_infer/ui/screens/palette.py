@@ -30,7 +30,7 @@ _PLACES = {
     "Practise a lesson, a part or your mistakes": "app.choose_practice",
     "Drill a skill or a model, or type your own model": "app.choose_drill",
     "Type a model of your own, to be drilled on it": "app.type_model",
-    "Find where to start, by a ten-minute placement": "app.placement",
+    "Find where to start, by a short placement": "app.placement",
     "List and search your notes": "app.notes",
     "Sit an exam, or see your marks": "app.exams",
     "Open the calculators": "app.calculators",

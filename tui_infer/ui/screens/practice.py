@@ -23,7 +23,7 @@ class PracticeScreen(Finder):
 def _choices(progress: Progress, course: Course, ascii: bool) -> Iterator[Item]:
     mastery, shaky = Mastery(progress, course), len(mistakes(progress, course))
     yield Item([Span("My mistakes")], f"app.practice({MISTAKES!r})", [Span(f"{shaky or 'none'} shaky", "faint")])
-    yield Item([Span("Placement: where should I start?")], "app.placement", [Span("10 minutes", "faint")])
+    yield Item([Span("Placement: where should I start?")], "app.placement", [Span("15 minutes", "faint")])
     for (number, title), part in groupby(course, lambda lesson: (lesson.number[0], lesson.part_title)):
         lessons = [lesson for lesson in part if lesson.activity_ids("exercise")]
         yield Item()
