@@ -117,11 +117,11 @@ def accept(rng: Generator) -> Number:
 
 @exercise("forgetting-proof")
 def forgetting_proof() -> Proof:
-    blank = formulas_in({"M": (1.5, 6), "p": (0.1, 0.9), "n": (2, 8)})
+    blank = formulas_in({"M": (1.5, 6), "n": (2, 8)})
     return Proof(
         "On finitely many states, a Metropolis–Hastings chain with target p > 0 proposes y with probability q(y), "
         "wherever it is. Suppose that w = p/q is at most M. Let dₙ(y) = pr(Xₙ = y) − p(y), and Dₙ = Σ|dₙ(y)|. Prove "
-        "that Dₙ falls geometrically to 0, from any start. In a formula, write p for p(y).",
+        "that Dₙ falls geometrically to 0, from any start.",
         conditions={
             "bound": "w ≤ M at every state",
             "stationary": "p is stationary for the chain",
@@ -130,8 +130,9 @@ def forgetting_proof() -> Proof:
         steps=[
             TrueStep(
                 "floor",
-                "For all x and y, P(x, y) ≥ q(y) min{1, w(y)/w(x)} = p(y) min{1/w(y), 1/w(x)} ≥ ___.",
-                formula=blank("p/M", Trap("p M", "An upper bound on w is a lower bound on 1/w."), only="p M"),
+                "For all x and y, P(x, y) ≥ q(y) min{1, w(y)/w(x)} = p(y) min{1/w(y), 1/w(x)}. So it has a floor, "
+                "p(y) times ___.",
+                formula=blank("1/M", Trap("M", "An upper bound on w is a lower bound on 1/w."), only="M"),
                 uses="bound",
             ),
             TrueStep(
@@ -164,9 +165,9 @@ def forgetting_proof() -> Proof:
                 uses="symmetric",
             ),
             FalseStep(
-                "p is stationary, so after one step pr(X₁ = y) = ___.",
+                "p is stationary, so after one step d₁(y) = ___.",
                 "That holds if X₀ has law p. Here the start is arbitrary.",
-                formula=blank("p", only="p M"),
+                formula=blank("0", only="M"),
                 uses="stationary",
             ),
         ],
@@ -303,12 +304,11 @@ def zigzag(rng: Generator) -> Blanks:
 @exercise("disagree")
 def disagree(rng: Generator) -> Blanks:
     low, gap, within = int(rng.integers(2, 8)), int(rng.integers(3, 6)), int(rng.integers(2, 5))
-    means = [low, low, low + gap, low + gap]
     between = gap**2 / 3
     return Blanks(
-        f"Two long chains are each cut in half. The four pieces have means {', '.join(map(str, means[:3]))} and "
-        f"{means[3]}, and each has variance {within}. Find R̂ from these figures. Then find what it would be if the "
-        "first chain's two pieces were all that we had.",
+        "Two chains are each cut in half, into pieces of length n so great that 1/n is negligible. The first chain's "
+        f"pieces both have mean {low}, and the second's {low + gap}. Each piece has variance {within}. Find R̂ from "
+        "these figures. Then find what it would be if the first chain's two pieces were all that we had.",
         blanks={
             "both chains": Number(
                 answer=sqrt(1 + between / within),

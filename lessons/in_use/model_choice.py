@@ -43,7 +43,7 @@ def worth() -> Formula:
         "same n values of x are to be predicted, either by the old mean Ȳ or by the least-squares line. Find the "
         "expected total squared error of the mean, less that of the line.",
         answer="beta^2 S - sigma^2",
-        symbols={"beta": (0.2, 3), "S": (1, 20), "sigma": (0.5, 3)},
+        symbols={"beta": (0.2, 3), "S": (1, 20), "sigma": (0.5, 3), "n": (5, 40)},
         known={"var(beta_hat)": "sigma^2/S"},
         traps=[
             Trap("beta^2 S + sigma^2", "That is the expected fall in RSS. The line is also the more optimistic."),
@@ -64,8 +64,8 @@ def worth() -> Formula:
 def exponential() -> Formula:
     return Formula(
         "An exponential law is fitted to n ≥ 2 independent waits that really are exponential, with rate ρ. The MLE "
-        "is ρ̂ = n/T, where T is their total, and E(1/T) = ρ/(n − 1). Find exactly the mean amount by which the "
-        "log likelihood at ρ̂ exceeds the log likelihood at that same ρ̂ of n new waits.",
+        "is ρ̂ = n/T, where T is their total, and E(1/T) = ρ/(n − 1). Let l₁ be the log likelihood of these waits, and "
+        "l₂ that of n new ones. Find exactly the mean of l₁(ρ̂) − l₂(ρ̂).",
         answer="n/(n - 1)",
         symbols={"n": (2, 30), "rho": (0.5, 3)},
         known={"E(rho_hat)": "n rho/(n - 1)"},
@@ -203,15 +203,21 @@ def by_hand(rng: Generator) -> Blanks:
     total, within = 5 * float(np.var([*first, *second])), 2 * a * a + 2 * b * b
     common, separate = total * 25 / 16 / 5, (8 * a * a + 4.5 * b * b) / 5
     own = "That is the mean squared residual. Each response has helped to predict itself."
+    summed = "That is the sum of the five squared errors. Take their mean."
     return Blanks(
         f"One group's responses are {first[0]} and {first[1]}. Another's are {second[0]}, {second[1]} and {second[2]}. "
         "Find the leave-one-out score CV, a mean of five squared errors, for the model with a common mean and for "
         "the model with a separate mean for each group.",
         blanks={
             "common": Number(
-                answer=common, traps=[Trap(total / 5, own), Trap(total / 4, "The factor 1/(1 − h) is squared too.")]
+                answer=common,
+                traps=[
+                    Trap(total / 5, own),
+                    Trap(total / 4, "The factor 1/(1 − h) is squared too."),
+                    Trap(5 * common, summed),
+                ],
             ),
-            "separate": Number(answer=separate, traps=[Trap(within / 5, own)]),
+            "separate": Number(answer=separate, traps=[Trap(within / 5, own), Trap(5 * separate, summed)]),
         },
         hints=["What weight has a response in a mean of m?", "The leverages are 1/5; and then 1/2 or 1/3."],
         solution=f"With a common mean h = 1/5 and RSS = {number(total)}, so CV = (5/4)² RSS/5 = {number(common)}. With "

@@ -34,6 +34,7 @@ def edge() -> Formula:
         traps=[
             Trap("(exp(rho h) - exp(-rho h))/(2h)", "That carries the formula for f below 0, where the density is 0."),
             Trap("(1 - exp(-rho h))/h", "The window has width 2h, though half of it is empty."),
+            Trap("rho/2", "That is the limit as h → 0. Find the expectation at any h."),
             Trap("rho + rho^3 h^2/6", "The expansion of the bias needs f to be smooth on both sides."),
         ],
         hints=["The estimate is a count divided by 2nh.", "The count is of the waits in (−h, h). Find its mean."],

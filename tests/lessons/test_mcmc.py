@@ -103,6 +103,6 @@ def test_the_numerical_exercises(seed):
     size = 1000 * thousands / (1 + 2 * sum(r ** (2 * k) for k in range(1, 500)))
     assert ask("mcmc/zigzag", seed).blanks["effective size"].answer == pytest.approx(size)
 
-    *means, within = numbers_in("mcmc/disagree", seed)
-    rhat = np.sqrt((within + np.var(means, ddof=1)) / within)
+    *_, low, high, within = numbers_in("mcmc/disagree", seed)
+    rhat = np.sqrt((within + np.var([low, low, high, high], ddof=1)) / within)
     assert ask("mcmc/disagree", seed).blanks["both chains"].answer == pytest.approx(rhat)
