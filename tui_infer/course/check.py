@@ -73,10 +73,13 @@ def _exercise_faults(lesson: Lesson, page: Page, course: Course, seeds: int) -> 
     exercise = lesson.exercise(page.activity)
     if faults := list(_draw_faults(lesson, exercise)):
         return [f"{exercise.id}: {fault}" for fault in faults]
+    # A draw from a few cases soon repeats itself. Each is kept, so that no later function takes an address in its repr.
+    checked: dict[str, Question] = {}
     for seed in range(seeds if exercise.seeded else 1):
         try:
             question = exercise.ask(seed)
-            faults = list(question_faults(question, course))
+            faults = [] if (whole := repr(question)) in checked else list(question_faults(question, course))
+            checked.setdefault(whole, question)
         except Exception as error:
             error.add_note(f"in {exercise.id}, with seed {seed}")
             raise

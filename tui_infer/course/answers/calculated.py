@@ -129,11 +129,12 @@ class Calculated(Question, Generic[Answer, Reading]):
         return self._shown(self._read(text))
 
     def _mark(self, text: str, earlier: Mapping[str, str]) -> Mark:
-        reading, right = self._read(text), (self.answer, *self.also)
+        documented = Forks()
+        reading, right = self._read(text, documented), (self.answer, *self.also)
         is_equal = any(self._closeness(reading, target) is Closeness.EQUAL for target in right)
         carried = [] if is_equal else self.carried_answer(earlier)  # which may take a search
         mark = self._judged(text, reading, carried)
-        if mark.verdict is Verdict.WRONG and len(text) <= _LONGEST_REREAD:
+        if mark.verdict is Verdict.WRONG and documented.met and len(text) <= _LONGEST_REREAD:
             for other in other_readings(lambda forks: self._read(text, forks)):
                 if any(self._closeness(other, each) >= Closeness.TWO_FIGURES for each in (*right, *carried)):
                     return Mark(Verdict.UNMARKED, two_readings(self._shown(reading), self._shown(other)))
@@ -146,16 +147,19 @@ class Calculated(Question, Generic[Answer, Reading]):
             return Mark(Verdict.RIGHT, "Right.")
         carried = max((self._closeness(reading, target) for target in follows), default=Closeness.FAR)
         trapped, why = self._nearest_trap(reading)
-        true = self._read_back(self.model_answer())
         if own is Closeness.AGREES and trapped is not Closeness.EQUAL:
-            return Mark(Verdict.RIGHT, f"Right to three figures. More exactly, it is {true}.")
+            return Mark(Verdict.RIGHT, f"Right to three figures. More exactly, it is {self._true()}.")
         if carried >= Closeness.AGREES:
+            true = self._true()
             return Mark(Verdict.RIGHT, f"Right: that follows from your earlier answer. The true value is {true}.")
         if trapped >= Closeness.TWO_FIGURES and Closeness.TWO_FIGURES not in (own, carried):
             return Mark(Verdict.WRONG, why)
         if max(own, carried) >= Closeness.ONE_FIGURE:
             return Mark(Verdict.UNMARKED, _MORE_FIGURES)
         return Mark(Verdict.WRONG, self._diagnosis(reading) or "That is not it.")
+
+    def _true(self) -> str:
+        return self._read_back(self.model_answer())
 
     def _nearest_trap(self, reading: Reading) -> tuple[Closeness, str]:
         matches = [(self._closeness(reading, trap.answer), trap.why) for trap in self.traps]

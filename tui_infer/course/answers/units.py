@@ -1,6 +1,7 @@
 """The noun, unit or rate after a number: "73 trials", "0.009 per hour", "0.9 mm³"."""
 
 import re
+from functools import lru_cache
 
 from tui_infer.course.answers.wording import asked_for
 from tui_infer.errors import UserError, quoted
@@ -35,9 +36,10 @@ _NOT_IN_THE_DATAS_UNIT = re.compile(
     r"\b(probab|chance|p-value|coverage|variance|rate|statistic|information|log|hypothesis)"
 )
 _LONGEST = 50
-Powers = set[tuple[str, int]]
+Powers = frozenset[tuple[str, int]]
 
 
+@lru_cache
 def unit_of(prompt: str) -> str:
     """The unit that a prompt asks for, or else the only one that it uses, if the answer can be in that."""
     asked = asked_for(prompt)
@@ -71,6 +73,7 @@ def without_unit(text: str, unit: str) -> str:
     return text
 
 
+@lru_cache
 def _powers(unit: str) -> Powers | None:
     """Each word in the singular, with its power: "failures an hour" is failure¹ hour⁻¹."""
     unit = unit.strip().lower().replace("−", "-")
@@ -87,8 +90,8 @@ def _powers(unit: str) -> Powers | None:
         powers.add(
             (measure or re.sub("(?<=ss)es$|(?<!s)s$", "", word), sign * int(power or raised.translate(_POWERS) or 1))
         )
-    return powers
+    return frozenset(powers)
 
 
 def _measures(powers: Powers) -> Powers:
-    return {each for each in powers if each[0] in _MEASURES}
+    return frozenset(each for each in powers if each[0] in _MEASURES)

@@ -111,6 +111,7 @@ def is_name(text: str) -> bool:
     return bool(found and not (found[4] and is_built_in(found[2]) and not (found[2].islower() and found[2] in GREEK)))
 
 
+@lru_cache
 def asked_for(prompt: str) -> str:
     """The part of a prompt from where it begins to ask."""
     found = _ASKS.search(prompt)
