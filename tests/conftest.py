@@ -1,10 +1,22 @@
+import gc
 import os
 import random
+import sys
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does: tests run side by side
 os.environ.setdefault("TEXTUAL_FPS", "1000")  # as the command does
+
+# Where bytecode is switched off, as in many containers, each command that a test starts would compile all our source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+gc.set_threshold(50_000)  # by default a tenth of the suite's time goes on looking for garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries and the tests themselves are never garbage
 
 
 @pytest.fixture(autouse=True)

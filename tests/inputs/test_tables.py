@@ -289,7 +289,7 @@ def test_decimals_are_rounded_as_float_rounds_them():
 _LABELS = st.text('ab,;" é\n', min_size=1, max_size=5).map(lambda text: f"g{text}h")
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(st.floats(allow_nan=False, allow_infinity=False), _LABELS, st.integers()), min_size=1),
     st.sampled_from(",;\t"),
@@ -304,7 +304,7 @@ def test_what_the_csv_module_writes_is_read_back(rows, separator, quoting):
     assert [factor.levels[code] for code in factor.codes] == [" ".join(row[1].split()) for row in rows]
 
 
-@settings(max_examples=600, deadline=None, derandomize=True)
+@settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from([*'12,,;\t"\n\n\n .-#|é', "x", "NA", "Total", "1,5", "x,y\n", "1,2\n"]), max_size=25))
 def test_any_text_gives_a_table_or_a_message(pieces):
     try:

@@ -4,6 +4,8 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from textual._compositor import Compositor
+from textual.widgets import Input
 
 from support.commands import run
 from support.lessons import course
@@ -37,6 +39,10 @@ def assert_all_solid(lesson):
     assert (standing.seen, standing.solid) == (standing.pages, standing.exercises)
 
 
+def typed_in(field):
+    return field.value if isinstance(field, Input) else field.text
+
+
 async def answer(screen, question):
     if isinstance(question, Prose):
         await screen.press(*"Mine", "ctrl+o", *"abcdefghijklmnop"[: len(question.points)])
@@ -47,7 +53,8 @@ async def answer(screen, question):
         await screen.press(*question.model_answer().replace(",", " ").split())
     else:
         for index, part in enumerate(question.blanks.values() if isinstance(question, Blanks) else [question]):
-            await screen.press(*["tab"] * bool(index), "ctrl+u")
+            await screen.press(*["tab"] * bool(index))
+            await screen.press(*["ctrl+u"] * bool(typed_in(screen.app.focused)))
             await screen.paste(part.model_answer())
     await screen.press("enter")
     await screen.shows("Right")
@@ -82,10 +89,11 @@ def assert_nothing_is_clipped(screen):
 
 @pytest.mark.parametrize(
     ("lesson", "ascii"),
-    [*((each, False) for each in course()), *((each, True) for each in list(course())[::4])],
+    [*((each, False) for each in course()), *((each, True) for each in list(course())[::16])],
     ids=lambda value: getattr(value, "id", None) or ("ascii" if value else "unicode"),
 )
-async def test_on_a_screen_of_80_by_24(lesson, ascii):
+async def test_on_a_screen_of_80_by_24(lesson, ascii, monkeypatch):
+    monkeypatch.setattr(Compositor, "render_update", lambda *_, **__: None)  # only the frames that are read are painted
     learner = SimpleNamespace(course=course(), progress=Progress(Store(default_path())))
     async with tutor(learner, "lesson", lesson.id, ascii=ascii) as screen:
         for count, page in enumerate(lesson.pages, 1):

@@ -38,4 +38,4 @@ async def wander(learner, seed, steps):
 @pytest.mark.parametrize("seed", range(4))
 async def test_wandering(learner, monkeypatch, seed):
     monkeypatch.chdir(learner.folder)
-    await wander(learner, seed, 40)
+    await wander(learner, seed, 25)

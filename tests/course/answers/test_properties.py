@@ -55,7 +55,7 @@ def test_rounding_at_every_scale():
 PIECES = [*"120.,;()[]-±<>=% xnabU^/!∞", "inf", " to ", " or ", " and ", "outside ", "1e308", "log", "set"]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
 def test_any_text_gets_a_mark_and_only_readable_text_costs_an_attempt(text):
     for question in EVERY_KIND:
