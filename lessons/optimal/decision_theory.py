@@ -141,7 +141,7 @@ def absolute_error(rng: Generator) -> Number:
         ],
         solution=f"The likelihood is 1/θ^{len(y)} for θ > {top}, so the posterior density is proportional to "
         f"1/θ^{power + 1} there. Then pr(θ > d | y) = ({top}/d)^{power}. This is ½ at the median, "
-        f"d = {top} × 2^(1/{power}) = {number(answer)}.",
+        f"where (d/{top})^{power} = 2 and d = {number(answer)}.",
     )
 
 

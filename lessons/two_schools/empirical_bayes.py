@@ -233,7 +233,7 @@ def james_stein_proof() -> Proof:
     return Proof(
         "Y₁, …, Yₖ are independent N(θᵢ, 1), with k ≥ 3. Let S = ΣYᵢ² and h = E(1/S), which is finite. Estimate each "
         "θᵢ by (1 − a/S)Yᵢ. Find the best constant a, and prove that the expected total squared error R is then below "
-        "k, that of the raw estimates. You may use Stein's identity, E{(Yᵢ − θᵢ)g(Y)} = E(∂g/∂Yᵢ), for g = Yᵢ/S.",
+        "k, that of the raw estimates. You may use Stein's lemma, E{(Yᵢ − θᵢ)g(Y)} = E(∂g/∂Yᵢ), for g = Yᵢ/S.",
         conditions={
             "normal": "The Yᵢ are independent N(θᵢ, 1)",
             "three": "k ≥ 3, and 0 < h < ∞",
@@ -251,7 +251,7 @@ def james_stein_proof() -> Proof:
             ),
             TrueStep(
                 "stein",
-                "Use Stein's identity on each term of C, and add: C = ___.",
+                "Use Stein's lemma on each term of C, and add: C = ___.",
                 after="expand slope",
                 formula=blank(
                     "(k - 2) h",
@@ -295,7 +295,7 @@ def james_stein_proof() -> Proof:
         ],
         hints=[
             "Write R as a quadratic in a. Only its cross term involves the θᵢ openly.",
-            "Stein's identity removes them. When you add the k derivatives, remember that ΣYᵢ² is S.",
+            "Stein's lemma removes them. When you add the k derivatives, remember that ΣYᵢ² is S.",
         ],
         solution="The unknown θᵢ enter R only through the positive factor h, so one a is best for them all, and no "
         "prior is needed. The gain is greatest when every θᵢ is 0: then h = 1/(k − 2), and R = 2 however large k is. "

@@ -134,7 +134,7 @@ def _report(tally: _Tally, setting: str, subject: str, level: float, scale: str,
             "coverage": "interval",
             "coverage/wald": "Wald" + ("" if scale == "natural" else f", {scale} scale"),
             "coverage/rstar": "r*",
-            "se": "Monte Carlo se",
+            "se": "Monte Carlo error",
             "undefined": "samples with no interval",
         },
         plots=lambda: [_plot(rows, level)],
@@ -164,7 +164,7 @@ def _plot(rows: dict[str, dict[str, float]], level: float) -> Plot:
     shares, errors = (np.array([row[key] for row in rows.values()]) for key in ("coverage", "se"))
     worst = int(np.abs(shares - level).argmax())
     marks: list[Mark] = [
-        Intervals(shares - 2 * errors, shares + 2 * errors, "± 2 Monte Carlo se"),
+        Intervals(shares - 2 * errors, shares + 2 * errors, "± 2 Monte Carlo errors"),
         Points(shares, np.arange(len(rows)), "coverage"),
         VLine(level, "promised"),
     ]

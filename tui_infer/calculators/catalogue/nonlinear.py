@@ -63,10 +63,10 @@ _QUICK = 100_000  # values of the curve and its slopes
     A fit that does not converge, or whose parameters cannot be told apart, is refused. So is one with no finite
     minimum, as when a saturating curve is fitted to a straight line.
 
-    Standard errors come from s²(JᵀJ)⁻¹. Each limit is where the residual sum of squares, with the other parameters
-    refitted, rises by t²s². It is infinite if the sum levels off before that, and the edge of the parameter's range if
-    the curve ceases to exist first. A lopsided limit is checked by the same scans. `derive` takes functions of the
-    parameters, as `slope = top/half`, and profiles each.
+    Standard errors come from s²(zᵀz)⁻¹, where z holds the derivatives of the mean. Each limit is where the residual
+    sum of squares, with the other parameters refitted, rises by t²s². It is infinite if the sum levels off before that,
+    and the edge of the parameter's range if the curve ceases to exist first. A lopsided limit is checked by the same
+    scans. `derive` takes functions of the parameters, as `slope = top/half`, and profiles each.
     """,
 )
 def nonlinear(

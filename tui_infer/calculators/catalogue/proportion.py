@@ -26,7 +26,7 @@ from tui_infer.report.plot import Plot
 _METHODS = {
     "wald": "Wald",
     "score": "score (Wilson)",
-    "likelihood": "likelihood ratio",
+    "likelihood": "likelihood",
     "exact": "exact (Clopper–Pearson)",
     "jeffreys": "Jeffreys (posterior)",
 }
@@ -47,7 +47,7 @@ _METHODS = {
     The trials are taken as independent, with one probability of success. There may be up to 1e15 of them.
 
     The summary gives the exact interval, which covers at least as often as stated, and usually more. The score,
-    likelihood-ratio and Jeffreys intervals are shorter, and cover about as often as stated on average. Jeffreys' is the
+    likelihood and Jeffreys intervals are shorter, and cover about as often as stated on average. Jeffreys's is the
     equal-tailed posterior interval under a beta(½, ½) prior. Wald's is there for comparison: it covers too seldom, is
     not trimmed to (0, 1), and is withheld when there are no successes or no failures.
 
@@ -125,7 +125,7 @@ def _wald_warnings(estimate: float, wald: Limits) -> list[Notice]:
     if estimate in (0, 1):
         message = (
             f"The estimate is on the boundary, at {estimate:.0f}. Wald's interval would shrink to that point, so it is"
-            " withheld; Jeffreys' stops just short of it."
+            " withheld; Jeffreys's stops just short of it."
         )
         return [Notice(code="boundary", message=message)]
     if wald.lower < 0 or wald.upper > 1:

@@ -38,7 +38,7 @@ from tui_infer.report.plot import HLine, Mark, Plot, Points
     `gee` do for few clusters. There are no errors if the fit passes through most of the points exactly, which makes the
     scale 0, and none for a coefficient that rests on one row.
 
-    The method resists wild responses. It does not resist a point that is far out among the predictors.
+    The method resists wild responses. It does not resist a point that is far out among the covariates.
     """,
 )
 def robust(data: DataTable, formula: str, level: float) -> Report:
@@ -58,6 +58,7 @@ def robust(data: DataTable, formula: str, level: float) -> Report:
         warnings=[*_cautions(design, fit, names), *sandwich.warnings, *design_warnings(design, fit.basis.aliased)],
         labels={
             **wald_labels(level),
+            "coefficients/se": "sandwich se",
             "least_squares": "",
             "n": "rows used",
             "scale": "scale (median |residual| / 0.6745)",
