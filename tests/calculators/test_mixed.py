@@ -166,3 +166,65 @@ def test_too_few_groups_or_rows_are_refused(where, words):
 def test_a_bar_elsewhere_points_here(name, fields):
     with pytest.raises(UserError, match="calculator mixed"):
         calculate(name, data=SLEEP, formula=SLOPES, **fields)
+
+
+INTERCEPTS = "reaction ~ days + (1 | subject)"
+
+
+@pytest.mark.parametrize(
+    ("formula", "against", "method", "ours", "theirs", "dfs"),  # lme4's and lm's log likelihoods
+    [
+        (SLOPES, "reaction ~ 1 + (days | subject)", "reml", -875.969672, -887.737941, [1]),
+        (SLOPES, "~ (days | subject)", "ml", -875.969672, -887.737941, [1]),
+        (SLOPES, "reaction ~ I(1000*days) + (1 | subject)", "reml", -871.814136, -893.232543, [1, 2]),
+        (SLOPES, "reaction ~ days + (days || subject)", "reml", -871.814136, -871.834647, [1]),
+        ("reaction ~ days + (days || subject)", INTERCEPTS, "reml", -871.834647, -893.232543, [0, 1]),
+        (INTERCEPTS, "reaction ~ days", "reml", -893.232543, -946.831832, [0, 1]),
+        (INTERCEPTS, "reaction ~ days", "ml", -897.039322, -950.146528, [0, 1]),
+    ],
+)
+def test_against(formula, against, method, ours, theirs, dfs):
+    values = calculate("mixed", data=SLEEP, formula=formula, against=against, method=method).values
+    rise = 2 * (ours - theirs)
+    assert (values["against_loglik"], values["comparison_statistic"]) == pytest.approx((theirs, rise), abs=1e-5)
+    p_value = np.mean([stats.chi2.sf(rise, df) if df else 0 for df in dfs])
+    assert values["comparison_p_value"] == pytest.approx(p_value, rel=1e-4, abs=0)
+
+
+def test_a_variance_of_0_is_no_evidence_against_0():
+    data = {"y": [1, 2, 3, 3, 1, 2, 2, 3, 1.1], "g": list("aaabbbccc")}
+    assert calculate("mixed", data=data, formula="y ~ (1 | g)", against="y ~ 1").values["comparison_p_value"] == 1
+
+
+def test_both_models_have_the_same_rows():
+    data, against = {**SLEEP, "gaps": np.where(_ROW % 7, SLEEP["noise"], np.nan)}, "reaction ~ gaps + (1 | subject)"
+    report = calculate("mixed", data=data, formula=INTERCEPTS, against=against)
+    alone = calculate("mixed", data=data, formula=INTERCEPTS, where="not missing(gaps)", method="ml")
+    assert report.values["ml_aic"] == pytest.approx(alone.values["aic"]) and "not-nested" in codes(report)
+
+
+@pytest.mark.parametrize(
+    ("against", "cause"),
+    [
+        ("reaction ~ 1 + (1 | subject)", "one kind at a time"),
+        ("reaction ~ days", "loses one effect"),
+        ("reaction ~ days + (noise | subject)", "loses one effect"),
+        ("reaction ~ days + (days | arm)", "its groups are 'arm'"),
+        ("noise ~ days + (days | subject)", "one response"),
+    ],
+)
+def test_comparisons_with_no_known_law_are_refused(against, cause):
+    with pytest.raises(UserError, match=f"^against: .*{cause}"):
+        calculate("mixed", data=SLEEP, formula=SLOPES, against=against)
+
+
+def test_derive_gives_lmertests_contrast_and_fiellers_set():
+    derive = "day_5 = Intercept + 5*days, grown = exp(day_5/100), doubled = Intercept/days"
+    derived = calculate("mixed", data=SLEEP, formula=INTERCEPTS, derive=derive).tables["derived"]
+    assert list(derived["day_5"].values()) == pytest.approx([303.741535, 9.058865, 284.63473, 322.84834])
+    assert derived["grown"]["upper"] == pytest.approx(np.exp(3.2284834))
+    # Balanced lines are a sample of 18 pairs, so at each limit a one-sample t test of a − ψb is just significant.
+    ratio = calculate("mixed", data=SLEEP, formula=SLOPES, derive="ratio = Intercept/days").tables["derived"]["ratio"]
+    b, a = np.polyfit(np.arange(10), SLEEP["reaction"].reshape(18, 10).T, 1)
+    p_values = [stats.ttest_1samp(a - ratio[end] * b, 0).pvalue for end in ("lower", "upper")]
+    assert p_values == pytest.approx([0.05, 0.05], rel=1e-4)

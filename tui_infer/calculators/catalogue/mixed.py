@@ -19,7 +19,9 @@ from tui_infer.calculators.formula_models.coefficients import (
     t_columns,
 )
 from tui_infer.calculators.formula_models.effects import linear_lead, with_event
-from tui_infer.calculators.formula_models.nesting import LIKELIHOOD_LABELS, Likelihood, rise_test
+from tui_infer.calculators.formula_models.nesting import AGAINST, LIKELIHOOD_LABELS, Likelihood, rise_test
+from tui_infer.calculators.profiles import DERIVE, read_derived, successive_profiles, with_profiles
+from tui_infer.calculators.random_effects.comparison import with_rival
 from tui_infer.calculators.random_effects.model import MOST_EFFECTS, MixedModel, read_mixed_model
 from tui_infer.calculators.random_effects.plots import mixed_plots
 from tui_infer.calculators.wording import joined
@@ -37,6 +39,8 @@ from tui_infer.report.numbers import interval, number, percent
     Data(),
     Text("formula", "the model, as y ~ x + (1 | group) or y ~ x + (x | group)"),
     Select("method", "restricted or full maximum likelihood", options=("reml", "ml"), default="reml"),
+    replace(AGAINST, help="a smaller model to test this one against, as y ~ 1 + (1 | group)"),
+    replace(DERIVE, help="functions of the coefficients to estimate too, as ratio = a/b"),
     LEVEL,
     example={"data": "sleep_deprivation", "formula": "reaction ~ days + (days | subject)"},
     lesson="random-effects",
@@ -59,12 +63,26 @@ from tui_infer.report.numbers import interval, number, percent
     true. The JSON has their standard deviations too, in `effect_sd`.
 
     The restricted `loglik` is lme4's. It and its `aic` compare only models with the same fixed terms, in the same
-    units. To compare other models, use `method` `ml`.
+    units. To compare other models, use `against`, or `method` `ml`.
+
+    `against` is a whole model, which differs in its fixed terms or in its random term, but not in both. Fixed terms are
+    tested by the likelihood ratio, with both models fitted by maximum likelihood: `ml_aic` is then the formula's AIC.
+    With few groups that p-value is too small, and a term's F test is the safer. Random terms are compared by the
+    likelihood of `method`. If the correlations go, as with `||`, the law is χ². If one effect goes, and k parameters
+    with it, the law is ½χ²ₖ₋₁ + ½χ²ₖ, since a variance of 0 is a boundary (Stram and Lee, 1994). So `y ~ x` tests the
+    `(1 | g)` of `y ~ x + (1 | g)`. These laws need many groups, and no other variance near 0. All else is refused.
+
+    `derive` takes functions of the coefficients, as `day_5 = Intercept + 5*days`. A linear one has its t interval, and
+    a ratio has Fieller's set. Each has the Satterthwaite degrees of freedom of its linear approximation.
     """,
 )
-def mixed(data: DataTable, formula: str, method: str, level: float) -> Iterator[Report]:
-    model = read_mixed_model(data, formula, restricted=method == "reml")
+def mixed(
+    data: DataTable, formula: str, method: str, against: str | None, derive: dict[str, str] | None, level: float
+) -> Iterator[Report]:
+    model = read_mixed_model(data, formula, method == "reml", against)
     report = _report(model, level)
+    report = _with_derived(report, model, derive, level) if derive else report
+    report = with_rival(report, model, model.rival) if model.rival else report
     sets: list[list[Range]] = []
     limits = sd_limits(model.fit, level)
     for _ in report.tables["variances"]:
@@ -123,6 +141,20 @@ def _terms(design: Design, tests: Satterthwaite) -> Table:
         test = rise_test(statistic * df, df, residual_df=denominator)
         table[name] = {"df": df, "denominator_df": denominator, **test}
     return table
+
+
+def _with_derived(report: Report, model: MixedModel, derive: dict[str, str], level: float) -> Report:
+    """One at a time, since each has its own degrees of freedom."""
+    aliased = [model.design.names[index] for index in model.fit.groups.basis.aliased]
+    derived, tests = (
+        read_derived(derive, list(report.tables["coefficients"]), aliased=aliased),
+        Satterthwaite(model.fit),
+    )
+    sets: dict[str, list[Range]] = {}
+    for name, interest in derived.items():
+        *_, found = successive_profiles(tests.for_function(interest), (), {name: interest}, level)
+        sets |= found.sets
+    return with_profiles(report, replace(found, derived=derived, sets=sets), "coefficients", "t")
 
 
 def _with_limits(report: Report, sets: list[list[Range]]) -> Report:

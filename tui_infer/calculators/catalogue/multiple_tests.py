@@ -52,6 +52,7 @@ _BINS = 20
 
     Of more than 50 tests, the screen lists the 20 smallest. CSV, JSON and the Python result hold them all. In Python a
     table of more than 10,000 rows is a mapping that makes each row when asked, and has the arrays in `columns`.
+    Rows are keyed by their place in `p`, from 1: `names` labels them on screen, and in Markdown and CSV.
     """,
 )
 def multiple_tests(data: DataTable | None, p: Array, names: str | None, size: float) -> Report:

@@ -3,13 +3,30 @@
 from dataclasses import dataclass
 
 from tui_infer.calculators.formula_models.coefficients import check_rows
+from tui_infer.calculators.formula_models.nesting import AGAINST, Rival, read_designs
 from tui_infer.core.arrays import Mask
 from tui_infer.core.mixed import Groups, MixedFit, fit_mixed
 from tui_infer.errors import UserError, laid_at, quoted
-from tui_infer.inputs.formulas import Design, among_levels, build_design, read_random_term, split_formula
+from tui_infer.inputs.formulas import (
+    Design,
+    among_levels,
+    build_design,
+    has_random_term,
+    read_random_term,
+    split_formula,
+)
 from tui_infer.inputs.tables import DataTable, Factor
 
 MOST_EFFECTS = 6  # in a group. Their covariance then has 21 parameters
+
+
+@dataclass(frozen=True)
+class MixedRival:
+    """The model of `against`, on the same rows and groups."""
+
+    fixed: Rival
+    random: Design | None
+    correlated: bool
 
 
 @dataclass(frozen=True)
@@ -19,21 +36,34 @@ class MixedModel:
     group: str
     factor: Factor
     fit: MixedFit
+    rival: MixedRival | None
 
 
-def read_mixed_model(data: DataTable, formula: str, restricted: bool) -> MixedModel:
+def read_mixed_model(data: DataTable, formula: str, restricted: bool, against: str | None) -> MixedModel:
     left, right = split_formula(formula)
     with laid_at("formula"):
         term = read_random_term(right)
         group = data.resolve(term.group)
+    other = None
+    if against is not None:
+        other_left, _, other_right = against.rpartition("~")
+        with laid_at(AGAINST.name, always=True):
+            if has_random_term(other_right):
+                other = read_random_term(other_right)
+                against = f"{other_left} ~ {other.fixed}"
+                if data.resolve(other.group) != group:
+                    raise UserError(f"its groups are {quoted(other.group)}. Use the formula's, {quoted(group)}.")
 
-    def build(terms: str, present: Mask | None, takes_offset: bool) -> Design:
-        return build_design(f"{left} ~ {terms}", data, [group], present, takes_offset=takes_offset)
+    def build(text: str, present: Mask | None, takes_offset: bool = True) -> Design:
+        return build_design(text, data, [group], present, takes_offset=takes_offset)
 
-    design = build(term.fixed, None, True)
-    random = build(term.effects, design.kept, False)
+    design, fixed = read_designs(build, f"{left} ~ {term.fixed}", against)
+    random = build(f"{left} ~ {term.effects}", design.kept, False)
     if random.left_out > design.left_out:
-        design = build(term.fixed, random.kept, True)
+        design, fixed = read_designs(build, f"{left} ~ {term.fixed}", against, random.kept)
+    with laid_at(AGAINST.name, always=True):
+        effects = build(f"{left} ~ {other.effects}", design.kept, False) if other else None
+    rival = MixedRival(fixed, effects, not other or other.correlated) if fixed else None
     factor = among_levels(data.factor(group), design.kept)
     if len(factor.levels) < 2:
         fault = f"{quoted(group)} is {quoted(factor.levels[0])} in every row used, and one group shows no variance."
@@ -46,7 +76,7 @@ def read_mixed_model(data: DataTable, formula: str, restricted: bool) -> MixedMo
     check_rows(design, min(design.matrix.shape) * bool(design.matrix.any()), spare=True)
     groups = Groups(design.matrix, design.net_response, random.matrix, factor.codes)
     _check_groups(groups, random, group)
-    return MixedModel(design, random, group, factor, fit_mixed(groups, restricted, term.correlated))
+    return MixedModel(design, random, group, factor, fit_mixed(groups, restricted, term.correlated), rival)
 
 
 def _check_groups(groups: Groups, random: Design, group: str) -> None:

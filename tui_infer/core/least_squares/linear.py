@@ -9,9 +9,10 @@ import numpy as np
 
 from tui_infer.core.arrays import Array
 from tui_infer.core.floats import ROUNDING
+from tui_infer.core.least_squares.quadratic import QuadraticFit
 from tui_infer.core.least_squares.weighting import Whitener, by_weights, unweighted
-from tui_infer.core.model import Combinations, Fit, Interest, check_size
-from tui_infer.core.numerics import EPSILON, Basis, Smooth, orthogonalise, row_lengths, sandwich
+from tui_infer.core.model import Combinations, check_size
+from tui_infer.core.numerics import EPSILON, Basis, orthogonalise, row_lengths, sandwich
 
 _MILD = 1e5  # the most cancellation that one fit can answer for all its submodels
 _BLOCK = 4096  # rows at a time: fresh memory for all of them would take longer than the arithmetic
@@ -19,7 +20,7 @@ _INVOLVED = 10 * EPSILON  # a column's share in a relation among columns that is
 
 
 @dataclass(frozen=True)
-class LinearFit(Fit):
+class LinearFit(QuadraticFit):
     """A fit by least squares. `estimate` and its errors belong to the columns `basis.kept`.
 
     `basis`, `coordinates` (the response's, in that basis) and `residuals` are whitened: scaled to equal variance.
@@ -116,33 +117,16 @@ class LinearFit(Fit):
     # What inference asks of any fit. Points are displacements from the estimate in the basis, in units of s.
 
     @cached_property
-    def theta(self) -> Array:  # type: ignore[override]
-        return np.zeros(len(self.estimate))
+    def to_parameters(self) -> Array:
+        return self.sigma * self.basis.to_coefficients
 
     @cached_property
     def loglik(self) -> float:  # type: ignore[override]
         return 0.0 if self.sigma > 0 else math.nan
 
-    @cached_property
-    def objective(self) -> Smooth:
-        size = len(self.estimate)
-        return Smooth(lambda u: -np.vecdot(u, u) / 2, lambda u: (-u, np.tile(np.eye(size), (len(u), 1, 1))), size, size)
-
-    @property
-    def parameters(self) -> Array:
-        return self.estimate
-
-    @property
-    def unimodal(self) -> bool:
-        return True
-
     @property
     def residual_df(self) -> float:
         return self.df or math.inf
-
-    def focus(self, interest: Interest, fall: float) -> tuple[Fit, Interest]:
-        columns = list(interest.involves)
-        return self, interest.through(self.sigma * self.basis.to_coefficients[columns], self.estimate[columns])
 
     @cached_property
     def _collinear(self) -> set[int]:

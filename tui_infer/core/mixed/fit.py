@@ -1,7 +1,7 @@
 """The highest peak of the criterion, whether it is on a boundary, and the groups' predicted effects."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -103,6 +103,10 @@ class MixedFit:
         groups = self.groups
         own = np.vecdot(groups.z, self._working_effects[groups.codes])
         return np.asarray(groups.residuals - groups.unit * (groups.basis.q @ (groups.turn @ self.point.beta[0]) + own))
+
+    def without_effects(self) -> "MixedFit":
+        """At G = 0 and the best σ there, which is least squares."""
+        return replace(self, theta=_with_best_sigma(self.criterion, np.zeros((1, len(self.theta))))[0][0])
 
     @property
     def _working_effects(self) -> Array:

@@ -6,15 +6,36 @@ from the observed information (Giesbrecht and Burns, 1985). Several contrasts ar
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.least_squares.quadratic import QuadraticFit
 from tui_infer.core.mixed.fit import MixedFit
+from tui_infer.core.model import Interest
 from tui_infer.core.numerics import decompose, row_lengths
 
 _LEVEL = 1e-9  # an eigenvalue of the scaled information along which G does not change, as happens when it is singular
 _SAME = 1e-8  # degrees of freedom that differ by rounding
+
+
+@dataclass(frozen=True)
+class Coefficients(QuadraticFit):
+    """The fixed effects, with their covariance taken as estimated on `df` degrees of freedom."""
+
+    estimate: Array
+    root: Array
+    df: float
+    loglik: float = 0.0
+
+    @property
+    def to_parameters(self) -> Array:
+        return self.root
+
+    @property
+    def residual_df(self) -> float:
+        return self.df
 
 
 class Satterthwaite:
@@ -33,6 +54,13 @@ class Satterthwaite:
         loadings = self._fit.groups.basis.to_coefficients @ self._root
         se = row_lengths(loadings)
         return se, self._df(loadings / se[:, None])
+
+    def for_function(self, interest: Interest) -> Coefficients:
+        """With the degrees of freedom of its linear approximation or, where it is flat, its arguments' fewest."""
+        estimate, root = self._fit.estimate, self._fit.groups.basis.to_coefficients @ self._root
+        slope = (interest.inner or interest).gradient(estimate) @ root
+        loadings = slope[None] if np.isfinite(slope).all() and slope.any() else root[list(interest.involves)]
+        return Coefficients(estimate, root, float(self._df(loadings / row_lengths(loadings)[:, None]).min()))
 
     def term(self, tested: Sequence[int], ignored: Sequence[int]) -> tuple[float, int, float]:
         """F and its two degrees of freedom, for the `tested` columns of X given all the others but `ignored`.

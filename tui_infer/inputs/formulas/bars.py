@@ -39,6 +39,10 @@ def find_bars(tokens: Sequence[Token]) -> list[tuple[int, int, int]]:
     return found
 
 
+def has_random_term(text: str) -> bool:
+    return bool(find_bars(tokenize(text, conditions=True)))
+
+
 def read_random_term(text: str) -> RandomTerm:
     """`text` is what follows the ~."""
     tokens = tokenize(text, conditions=True)
