@@ -262,6 +262,9 @@ def test_an_index_with_no_small_form_has_a_row_of_its_own():
 def test_no_lesson_shows_an_index_as_source_text(lesson):
     shown = plain_text(Handout(lesson, Paper(), solutions=True).lines())
     shown = re.sub(r"Answer: [a-p]( by [\d, ]+)?[;:].*(\n.+)*", "", shown)  # a proof's answer is shown as it is typed
+    for code in re.findall("`(.+?)`", lesson.path.read_text("utf-8")):  # as is code, and the instruction for a sample
+        shown = shown.replace(code, "") if "_" in code else shown
+    shown = re.sub(r"as\s+in\s+ybar\s+or\s+sum\(y_i\^2\)", "", shown)
     names = [*(page.title for page in lesson.pages), *(term.name for page in lesson.pages for term in page.terms)]
     raw = re.findall(r"\S*[^\s_][_^][^\s_]\S*", " ".join([shown, *names]))
     assert raw == (["x^2,", "e^x,"] if lesson.id == "tour" else [])  # the tour shows how to type

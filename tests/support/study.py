@@ -1,5 +1,7 @@
 """A small course with every kind of page, and a clock that tests control."""
 
+import shutil
+
 from tui_infer.course.loader import Course
 from tui_infer.course.outline import read_lesson
 from tui_infer.study.progress import Progress
@@ -144,6 +146,8 @@ class Learner:
     def restart(self):
         if self.progress:
             self.progress.store.flush()
+        # Python would miss an edit that keeps a module's length and falls in the same second.
+        shutil.rmtree(self.folder / "__pycache__", ignore_errors=True)
         self.course = Course({name: read_lesson(self.folder / f"{name}.md") for name in ("sums", "products")})
         self.progress = Progress(Store(self.path), self.clock)
 

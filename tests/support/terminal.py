@@ -22,7 +22,7 @@ class RealTerminal:
         self.written = bytearray()
         environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
         self.child = pexpect.spawn(
-            command[0], list(command[1:]), env=environment, dimensions=size[::-1], preexec_fn=_hear_the_keyboard
+            command[0], list(command[1:]), env=environment, dimensions=size[::-1], preexec_fn=_hear_the_terminal
         )
         self.child.delaybeforesend = self.child.delayafterread = None
 
@@ -112,7 +112,7 @@ def is_running(pid):
         return False
 
 
-def _hear_the_keyboard():
-    """A shell's background job ignores these signals, and so would a tutor that it started."""
-    for number in (signal.SIGINT, signal.SIGQUIT):
+def _hear_the_terminal():
+    """A shell's background job, or one under nohup, ignores these signals, and so would a tutor that it started."""
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)

@@ -37,7 +37,9 @@ def test_no_name_saves_over_the_store(home, options):
     with RealTerminal(TUTOR, *options, "calc", "normal-mean") as screen:
         screen.shows("0.7001 to 2.46")
         screen.send(SAVE)
-        for name in ["~/tui-infer/progress.sqlite", "soft.txt", "hard.txt", "tui-infer/progress.sqlite-journal"]:
+        for name in ["~/tui-infer/progress.sqlite", "tui-infer/progress.sqlite-journal"]:
+            refuses(screen, name, "must end in")
+        for name in ["soft.txt", "hard.txt"]:
             refuses(screen, name, "where your progress is kept")
     assert (store.path.read_bytes(), os.listdir(store.path.parent)) == (before, ["progress.sqlite"])
 

@@ -87,16 +87,16 @@ def guides_settings():
 
 
 def test_the_guides_settings_keep_a_student_to_one_folder(serve, tmp_path):
-    (tmp_path / ".bashrc").write_text("# mine\n")
+    (tmp_path / "diary.txt").write_text("# mine\n")
     with RealTerminal(*serve(guides_settings())) as screen:
         screen.shows("A five-minute tour")
         screen.send("knormal-mean\r")
         screen.shows("0.7001 to 2.46")
-        screen.send("\x0f~/.bashrc\r\x0f\r")
+        screen.send("\x0f~/diary.txt\r\x0f\r")
         screen.shows("leads outside")
         screen.send("\x15mean.txt\r")
         screen.shows("Saved to")
-    assert (tmp_path / ".bashrc").read_text() == "# mine\n"
+    assert (tmp_path / "diary.txt").read_text() == "# mine\n"
     assert "0.7001 to 2.46" in (tmp_path / "statistics" / "mean.txt").read_text("utf-8")
 
 
