@@ -23,7 +23,7 @@ def home(tmp_path, monkeypatch):
 def refuses(screen, name, reason):
     screen.send(CLEAR + name)
     screen.shows(name)
-    screen.send(f"\r{SAVE}\r")
+    screen.send(f"\r{SAVE}")
     screen.shows(reason)
 
 
