@@ -298,7 +298,7 @@ def mixture_step(rng: Generator) -> Blanks:
     y = np.cumsum([rng.integers(1, 4), rng.integers(2, 5), rng.integers(5, 9)])
     w, even = p * ratios / (p * ratios + 1 - p), ratios / (ratios + 1)
     mean = float(w @ y / w.sum())
-    unweighted = "That leaves out the current p. Bayes's theorem needs it."
+    unweighted = "That leaves out the current p. Bayes' theorem needs it."
     return Blanks(
         f"A mixture of two normals, pf₁ + (1 − p)f₂, is fitted by EM to the values {y[0]}, {y[1]} and {y[2]}. At "
         f"present p = {p}, and f₁/f₂ at those values is {ratios[0]:g}, {ratios[1]:g} and {ratios[2]:g}. Give the "
