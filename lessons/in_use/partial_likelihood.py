@@ -1,5 +1,6 @@
 """Cox's partial likelihood: risk sets, ties, matched sets and the check of proportional hazards."""
 
+from collections.abc import Callable
 from functools import cache
 from math import log, prod
 
@@ -14,7 +15,12 @@ from tui_infer.core.survival import cox_model, drift, effects_by_period, kaplan_
 from tui_infer.course.kit import *
 from tui_infer.report.plot import steps
 
-CLOCKS = {"exp(t/5)": "I(exp(weeks/5))", "t²": "I(weeks^2)", "log(1 + t)": "log(1 + weeks)", "t + 20": "I(weeks + 20)"}
+CLOCKS: dict[str, Callable[[Array], Array]] = {
+    "exp(t/5)": lambda t: np.exp(t / 5),
+    "t²": np.square,
+    "log(1 + t)": np.log1p,
+    "t + 20": lambda t: t + 20,
+}
 BASELINE, ARM = 0.2, 1000  # the controls' hazard, per year, and the patients in each arm
 
 
@@ -141,16 +147,18 @@ def dose(rng: Generator) -> Blanks:
 
 @cache
 def log_ratio(model: str, clock: str) -> tuple[float, float, float]:
-    """The trial's, with its limits."""
-    ratio = "`treatment[T.control]`" if model == "cox" else "-`treatment[T.control]`/scale"
-    fields = {"formula": f"{clock} ~ treatment", "status": "relapsed", "model": model, "derive": f"b = {ratio}"}
-    row = calculate("survival", data="leukaemia", **fields).tables["derived"]["b"]
+    """The trial's, with its limits, on the clock t or one of `CLOCKS`."""
+    weeks, relapsed, control = trial()
+    data = {"time": weeks if clock == "t" else CLOCKS[clock](weeks), "relapsed": relapsed, "control": control}
+    ratio = "control" if model == "cox" else "-control/scale"
+    fields = {"formula": "time ~ control", "status": "relapsed", "model": model, "derive": f"b = {ratio}"}
+    row = calculate("survival", data=data, **fields).tables["derived"]["b"]
     return row["estimate"], row["lower"], row["upper"]
 
 
 @experiment("warp", Select("clock", "what each time t becomes", options=tuple(CLOCKS), default="exp(t/5)"))
 def warp(clock: str) -> Report:
-    fits = [log_ratio(model, each) for model in ("cox", "weibull") for each in ("weeks", CLOCKS[clock])]
+    fits = [log_ratio(model, each) for model in ("cox", "weibull") for each in ("t", clock)]
     estimate, lower, upper = np.array(fits).T
     rows = [f"{model}, {each}" for model in ("Cox", "Weibull") for each in ("t", clock)]
     marks: list[Mark] = [Intervals(lower, upper), Points(estimate, np.arange(4))]
