@@ -9,11 +9,11 @@ glm: generalised linear model;  glrt: likelihood ratio statistic;  gls: generali
 icc: intraclass correlation;  irls: reweighted least squares;  iwls: reweighted least squares
 km: kaplan meier;  ks: kolmogorov;  lln: law of large numbers;  slln: law of large numbers;  wlln: law of large numbers
 lmm: linear mixed model;  logrank: log rank;  lr test: likelihood ratio statistic;  lrt: likelihood ratio statistic
-mcmc: markov chain;  mgf: moment generating function;  mlr: monotone likelihood ratio
+mcmc: markov chain monte carlo;  mgf: moment generating function;  mlr: monotone likelihood ratio
 mse: mean squared error;  np: neyman pearson;  ols: least squares;  pdf: density;  ph: proportional hazards
 pstar: p formula;  rstar: modified likelihood root;  r star: modified likelihood root;  sd: standard deviation
 convergence in distribution: convergence in law;  weak convergence: convergence in law
-cox model: proportional hazards;  cox regression: proportional hazards;  karlin rubin: monotone likelihood ratio
+cox model: proportional hazards;  cox regression: proportional hazards
 kolmogorov smirnov: kolmogorov;  mann whitney: rank sum;  pivotal quantity: pivot;  survival function: survivor function
 """
 

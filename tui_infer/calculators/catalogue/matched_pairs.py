@@ -49,6 +49,7 @@ from tui_infer.report.numbers import plural
 
     From a file, name the `first` and `second` members' columns, with a row for each pair or with a `frequency` column.
     For a row for each subject, use `stratified` with the pair as the stratum. A cell may hold up to 1,000,000,000.
+    For covariates or larger matched sets, use `glm` with `strata`.
     """,
 )
 def matched_pairs(

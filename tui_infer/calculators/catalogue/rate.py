@@ -50,7 +50,7 @@ _LEAST_TIME, _MOST_TIME = 1e-290, 1e300  # so that a count over the time is a fl
     level, the summary uses the quasi-Poisson limits: t limits for the log of the rate, from `quasi_se`.
 
     For `waits`, each of which must end in an event, the limits come from the gamma distribution of their total, and
-    the p-value is twice the smaller tail.
+    the p-value is twice the smaller tail. If some are unfinished, use `survival`, or `fit` with a `status`.
     """,
 )
 def rate(

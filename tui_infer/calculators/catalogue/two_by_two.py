@@ -39,7 +39,7 @@ observed table for half: it is shorter, and covers near its level on average. Fi
 tables no more probable than the one seen, so it can disagree with the exact interval about a ratio of 1.
 
 The difference is a/(a + b) − c/(c + d), with Mee's score limits. It has no meaning if the column totals were fixed by
-design, as in a case-control study. A cell may hold up to 1,000,000,000.
+design, as in a case-control study. A cell may hold up to 1,000,000,000. For a larger table, use `contingency`.
 """
 
 

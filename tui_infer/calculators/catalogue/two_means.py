@@ -36,6 +36,7 @@ _NAMES = {"welch": "Welch's t", "pooled": "pooled t", "paired": "paired t"}
 For independent samples the summary uses Welch's t, which lets the variances differ and is a close approximation.
 The pooled t is exact for normal data with equal variances, but misleads if both the variances and the sizes differ.
 For pairs, the method is the one-sample t on the differences. p-values are two-sided.
+    `permutation` gives a test and limits that need no normality.
 """,
 )
 def two_means(data: DataTable | None, frequency: Array | None, null: float, level: float, **fields: Any) -> Report:
