@@ -223,3 +223,20 @@ def test_a_long_sample_is_summed_in_blocks():
     y = np.random.default_rng(1).logistic(size=40_000)
     expected = [stats.logistic.logpdf(y, at).sum() for at in (0, 1)]
     assert Likelihood(family("logistic"), y).log(location=[0, 1], scale=1) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter", "value"),
+    [
+        ("gamma", "shape", 0),
+        ("gamma", "shape", math.inf),
+        ("beta", "b", 0),
+        ("weibull", "scale", 0),
+        ("normal", "mean", math.inf),
+        ("uniform", "upper", math.inf),
+    ],
+)
+def test_a_null_at_which_the_density_vanishes_is_rejected_outright(name, parameter, value):
+    fit = maximise(family(name), [0.1, 0.2, 0.3, 0.5, 0.9])
+    tests = Hypothesis(fit, {parameter: [value, float(fit.estimate[parameter])]})
+    assert tests.likelihood == pytest.approx([math.inf, 0], abs=1e-9)

@@ -91,5 +91,8 @@ def _on_bounds(likelihood: Likelihood, start: Array, samples: Integers, free: In
         if not likelihood.model.discrete:  # a density with no value on the bound has become a spike
             possible = ~((start < low) | (start > high))[exact].any(axis=1)
             on_bound[possible & (np.isinf(on_bound) | np.isinf(start[exact]).any(axis=1))] = np.inf
+            first, last = np.transpose(likelihood.model.domains)
+            held_at_an_end = np.delete((start <= first) | (start >= last), free, axis=1).any(axis=1)
+            on_bound[held_at_an_end[exact]] = -np.inf  # but with a shape held at 0, say, there is no density at all
         maxima.value[exact] = on_bound
     return maxima
