@@ -93,8 +93,9 @@ def _cautions(design: Design, fit: Huber, names: list[str]) -> list[Notice]:
 def _plots(design: Design, fit: Huber) -> list[Plot]:
     if not design.containing:
         return [_residual_plot(design, fit)]
-    y = design.response_name + " less offset" * (design.offset is not None)
-    fitted = fit_plot(design, design.net_response, lambda rows: fit.basis.positions(rows) @ fit.z, y)
+    fitted = fit_plot(
+        design, design.net_response, lambda rows: fit.basis.positions(rows) @ fit.z, design.net_response_name
+    )
     return [fitted, _residual_plot(design, fit)]
 
 
