@@ -54,15 +54,18 @@ def quoted(value: object) -> str:
     return f"'{printable(text[:_LONGEST_QUOTE])}{'…' if len(text) > _LONGEST_QUOTE else ''}'"
 
 
-def unknown(kind: str, name: str, known: Iterable[str], field: str | None = None) -> UserError:
-    """The error for a name that is not among `known`: it suggests the nearest, and lists them."""
+def no_such(kind: str, name: str, known: Iterable[str]) -> str:
+    """That a name is not among `known`, and which is nearest."""
     from difflib import get_close_matches
 
+    nearest = get_close_matches(name[:_LONGEST_QUOTE], list(known), n=1)
+    return f"there is no {kind} {quoted(name)}." + (f" Did you mean {quoted(nearest[0])}?" if nearest else "")
+
+
+def unknown(kind: str, name: str, known: Iterable[str], field: str | None = None) -> UserError:
+    """The error for a name that is not among `known`: it suggests the nearest, and lists them."""
     names = list(known)
-    nearest = get_close_matches(name[:_LONGEST_QUOTE], names, n=1)
-    message = f"there is no {kind} {quoted(name)}."
-    if nearest:
-        message += f" Did you mean {quoted(nearest[0])}?"
+    message = no_such(kind, name, names)
     if names:
         listed = ", ".join(printable(each[:_LONGEST_QUOTE]) for each in names[:_LONGEST_LIST])
         message += f" Choose from: {listed}{', …' if len(names) > _LONGEST_LIST else '.'}"

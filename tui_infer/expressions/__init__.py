@@ -16,16 +16,17 @@ from tui_infer.expressions.conditions import COMPARISONS, CONDITIONS, CONNECTIVE
 from tui_infer.expressions.evaluation import compile_together
 from tui_infer.expressions.forks import Forks, other_readings
 from tui_infer.expressions.latex import without_latex
-from tui_infer.expressions.names import find_symbol, is_built_in
+from tui_infer.expressions.names import UnknownSymbolError, find_symbol, is_built_in
 from tui_infer.expressions.nodes import walk
 from tui_infer.expressions.pasted import as_typed
 from tui_infer.expressions.reductions import EACH, per_observation
+from tui_infer.expressions.samples import UnsummedError
 from tui_infer.expressions.spelling import GREEK, rewrite, spelt_out
 from tui_infer.expressions.tokens import Token, refuse_if_long, tokenize
 from tui_infer.expressions.tree import Expression, parse
 
 __all__ = [
-    "COMPARISONS", "CONDITIONS", "CONNECTIVES", "EACH", "GREEK", "Expression", "Forks", "Token", "as_typed",
-    "compile_together", "find_symbol", "is_built_in", "other_readings", "parse", "per_observation", "refuse_if_long",
-    "rewrite", "spelt_out", "tokenize", "walk", "without_latex",
+    "COMPARISONS", "CONDITIONS", "CONNECTIVES", "EACH", "GREEK", "Expression", "Forks", "Token", "UnknownSymbolError",
+    "UnsummedError", "as_typed", "compile_together", "find_symbol", "is_built_in", "other_readings", "parse",
+    "per_observation", "refuse_if_long", "rewrite", "spelt_out", "tokenize", "walk", "without_latex",
 ]  # fmt: skip

@@ -22,6 +22,10 @@ _GIVE_WAY = R_FUNCTIONS - STANDARD.keys() | {"sec", "csc", "cot", "erf", "pow"}
 _DIGITS = re.compile(r"\d+(\.\d+)?")
 
 
+class UnknownSymbolError(UserError):
+    """A name that is none of the symbols declared."""
+
+
 @dataclass(frozen=True)
 class Meaning:
     kind: Literal["symbol", "constant", "function", "number"]
@@ -132,7 +136,7 @@ class Names:
             return UserError(f"{name} needs brackets, as in {name}(…).")
         if not self._symbols:
             return UserError(f"{quoted(name)} is not a number or a function, and there are no symbols here.")
-        return unknown("symbol", name, self._symbols)
+        return UnknownSymbolError(unknown("symbol", name, self._symbols).message)
 
 
 def _implausibility(reading: list[Meaning]) -> tuple[int, int]:

@@ -26,6 +26,10 @@ _DOTS = r"(?:\.\.\.?|…|⋯)"
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ₙ₊₋", "0123456789n+-")
 
 
+class UnsummedError(UserError):
+    """An observation that stands outside any sum."""
+
+
 def sample_symbols(sample: Iterable[str]) -> list[str]:
     return ["n", *(letter + ending for letter in sample for ending in (EACH, "bar", ""))]
 
@@ -78,7 +82,7 @@ def completed(root: Node, sample: Collection[str], symbols: Collection[str]) -> 
     """With each ȳ as a mean. An observation must be inside some sum."""
     if root in (loose := per_observation(root)):
         shown = min(node.name for node in loose if is_observation(node)).removesuffix(EACH) + "ᵢ"
-        raise UserError(
+        raise UnsummedError(
             f"{shown} stands outside any sum. Put all that is summed in brackets, as in sum(1 + {shown[:-1]}{EACH})."
         )
     means = {

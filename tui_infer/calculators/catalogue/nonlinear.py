@@ -29,7 +29,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.least_squares import CurveFit, fit_nonlinear, normal_loglik
 from tui_infer.core.model import Observations
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import Expression
+from tui_infer.expressions import Expression, UnknownSymbolError
 from tui_infer.inputs.fields import FREQUENCY, LEVEL, Assignments, Data, Text
 from tui_infer.inputs.formulas import Design, build_design, split_formula
 from tui_infer.inputs.tables import DataTable
@@ -126,7 +126,7 @@ def _read_mean(text: str, data: DataTable, start: Mapping[str, float]) -> Expres
     try:
         mean = parse_with_columns(text, start, data)
     except UserError as error:
-        cure = " A new parameter needs a value in start." if "no symbol" in error.message else ""
+        cure = " A new parameter needs a value in start." if isinstance(error, UnknownSymbolError) else ""
         raise UserError(error.message + cure, "formula") from None
     if unused := [name for name in start if name not in mean.symbols]:
         raise UserError(f"the formula does not use {listed(unused)}. Give values only for its parameters.", "start")

@@ -13,10 +13,11 @@ from tui_infer.core.one_parameter import Law, Samples, Sufficiency, Supremum, dr
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.drills.catalogue import FORM, catalogue
 from tui_infer.course.drills.ranges import Span, names_in, read_span, tidied
-from tui_infer.errors import UserError, quoted, unknown
+from tui_infer.errors import UserError, no_such, quoted
 from tui_infer.expressions import (
     GREEK,
     Expression,
+    UnknownSymbolError,
     as_typed,
     compile_together,
     find_symbol,
@@ -110,7 +111,7 @@ def read_model(text: str) -> Model:
     if entry := catalogue().get(text.lower()):
         return _read(entry.model, entry.name, entry.story)
     if re.fullmatch(r"[A-Za-z0-9 _-]*", text):
-        nearest = unknown("model", text, catalogue()).message.partition(" Choose")[0]
+        nearest = no_such("model", text, catalogue())
         raise UserError(f"{nearest} 'tui-infer drill --list' has the names. {FORM}")
     if len(text) > _LONGEST:
         raise UserError(f"that model is {len(text):,} characters long, and the limit is {_LONGEST}.")
@@ -140,7 +141,7 @@ def _read(text: str, name: str, story: str) -> Model:
     try:
         formula = parse(density, letters).substitute(letters)
     except UserError as error:
-        known = " Put a number for any constant that is known." * error.message.startswith("there is no symbol")
+        known = " Put a number for any constant that is known." * isinstance(error, UnknownSymbolError)
         raise UserError(f"in the density, {error.message}{known}") from error
     spans = read_span(support, variable, letters), read_span(values, parameter, letters)
     return Model(name, story, formula, *spans, variable, squared[0] if squared else "pi" if is_pi else parameter)

@@ -12,7 +12,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.drills.marking.points import Points, Value
 from tui_infer.errors import UserError, quoted
-from tui_infer.expressions import EACH, Expression, Forks, compile_together, parse
+from tui_infer.expressions import EACH, Expression, Forks, UnsummedError, compile_together, parse
 
 THETA, ESTIMATE, ZERO = parse("theta"), parse("theta_hat"), parse("0")
 _ONE_Y, _EACH_Y = parse("y"), parse("y" + EACH)
@@ -128,9 +128,7 @@ class Vocabulary:
         met = forks.met
         try:
             return parse(text, symbols, forks, self.sample), _EACH_Y
-        except UserError as error:
-            if "outside any sum" not in error.message:
-                raise
+        except UnsummedError as error:
             forks.met, letters = met, [letter + ending for letter in self.sample for ending in ("", EACH)]
             try:
                 return parse(text, [*symbols, *letters, "n"], forks), _ONE_Y
