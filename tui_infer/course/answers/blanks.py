@@ -185,7 +185,7 @@ def combined(marks: Mapping[str, Mark]) -> Mark:
     if Verdict.WRONG in verdicts:
         return Mark(Verdict.WRONG, f"{verdicts.count(Verdict.RIGHT)} of {len(parts)} right.", parts)
     if Verdict.UNMARKED in verdicts:
-        coarse = all("more figures" in part.message for part in parts if part.verdict is Verdict.UNMARKED)
+        coarse = all(part.only_figures for part in parts if part.verdict is Verdict.UNMARKED)
         need = "give more figures" if coarse else "not all of it can be marked"
         return Mark(Verdict.UNMARKED, f"Nothing is wrong so far, but {need}.", parts)
     return Mark(Verdict.RIGHT, "Right.", parts)

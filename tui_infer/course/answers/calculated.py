@@ -26,6 +26,7 @@ _MOST_VALUES = 10
 _LONGEST_REREAD = 500  # characters, of a text whose other readings are tried
 _BOUND = re.compile(r"\b(upper|lower) (?:confidence |credible )?(?:limit|bound|end)\b")
 _SIGNS = {"upper": ("<", "≤"), "lower": (">", "≥")}
+_LAST_FIGURE = "Very close, but the {} figure is off. Round only at the end, and to the nearest."
 _MORE_FIGURES = "Right as far as it goes. Give more figures: at least three significant ones."
 
 
@@ -155,11 +156,16 @@ class Calculated(Question, Generic[Answer, Reading]):
         if trapped >= Closeness.TWO_FIGURES and Closeness.TWO_FIGURES not in (own, carried):
             return Mark(Verdict.WRONG, why)
         if max(own, carried) >= Closeness.ONE_FIGURE:
-            return Mark(Verdict.UNMARKED, _MORE_FIGURES)
+            return Mark(Verdict.UNMARKED, _MORE_FIGURES, only_figures=True)
+        if own is Closeness.NEAR:
+            return self._near_miss(reading)
         return Mark(Verdict.WRONG, self._diagnosis(reading) or "That is not it.")
 
     def _true(self) -> str:
         return self._read_back(self.model_answer())
+
+    def _near_miss(self, reading: Reading, figure: str = "last") -> Mark:
+        return Mark(Verdict.WRONG, _LAST_FIGURE.format(figure), only_figures=True)
 
     def _nearest_trap(self, reading: Reading) -> tuple[Closeness, str]:
         matches = [(self._closeness(reading, trap.answer), trap.why) for trap in self.traps]

@@ -12,7 +12,6 @@ from tui_infer.core.arrays import Array
 from tui_infer.course.answers.calculated import Calculated
 from tui_infer.course.answers.closeness import Closeness, closeness, flaw_in, is_same
 from tui_infer.course.answers.mistakes import name_mistake
-from tui_infer.course.answers.number import LAST_FIGURE
 from tui_infer.course.answers.numerals import Numeral, written
 from tui_infer.course.answers.question import Mark, Verdict
 from tui_infer.course.answers.sets import Piece, SetReader, TypedSet
@@ -103,8 +102,6 @@ class Interval(Calculated[Set, TypedSet]):
             return _closeness(reading, _pieces(np.sort(mistaken))) >= Closeness.AGREES
 
         pieces, reading = _pieces(self.answer), reading.within(*self.within)
-        if self._closeness(reading, self.answer) is Closeness.NEAR:
-            return LAST_FIGURE
         if len(pieces) * len(reading.pieces) and self._closeness(reading.complement(), pieces) >= Closeness.AGREES:
             return "That is the complement: the values that the set leaves out."
         if len(pieces) == len(reading.pieces) == 1:

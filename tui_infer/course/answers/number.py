@@ -17,7 +17,6 @@ from tui_infer.course.answers.units import unit_of, without_unit
 from tui_infer.errors import UserError
 from tui_infer.expressions import Forks
 
-LAST_FIGURE = "Very close, but the last figure is off. Round only at the end, and to the nearest."
 _WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _RESTATED = re.compile(r"(.*[/%].*|.*(?= \([\d.]+ ?%)) \(([-−]?[\d.]+ ?%?)\)")  # 1/12 (0.0833), or 0.5 (50%)
 _ASKS_FOR_PERCENT = re.compile(r"\b(what|which|as a|in|the) (per ?cent(age)?\b(?! point)|%)", re.IGNORECASE)
@@ -42,11 +41,11 @@ class Number(Calculated[float, Numeral]):
             return "Type the exact number, or arithmetic that gives it."
         return "Type a number to 3 or more significant figures, or arithmetic that gives it."
 
-    def _judged(self, text: str, reading: Numeral, follows: Sequence[float]) -> Mark:
-        mark = super()._judged(text, reading, follows)
-        if mark.message == LAST_FIGURE and reading.working:  # the method may be right, and its inputs rounded
-            return Mark(Verdict.UNMARKED, "Very close. Keep more figures in the numbers that you work from.")
-        return mark
+    def _near_miss(self, reading: Numeral, figure: str = "last") -> Mark:
+        if reading.working:  # the method may be right, and its inputs rounded
+            advice = "Very close. Keep more figures in the numbers that you work from."
+            return Mark(Verdict.UNMARKED, advice, only_figures=True)
+        return super()._near_miss(reading, "third" if (reading.figures or 0) > 3 else figure)
 
     def _read(self, text: str, forks: Forks | None = None) -> Numeral:
         forks = forks or Forks()
@@ -104,8 +103,6 @@ class Number(Calculated[float, Numeral]):
             enough = is_equal(mistaken, 1) or reading.value != 1
             return enough and self._closeness(reading, mistaken) >= Closeness.AGREES
 
-        if any(self._closeness(reading, target) is Closeness.NEAR for target in (self.answer, *self.also)):
-            return LAST_FIGURE.replace("last", "third") if (reading.figures or 0) > 3 else LAST_FIGURE
         if reading.value == 0 and abs(self.answer) < 0.01:
             return "It is small, but not zero. Give three significant figures; e-notation will do."
         if reading.percent and matches(self.answer / 100):

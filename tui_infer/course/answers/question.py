@@ -89,13 +89,15 @@ class Step:
 class Mark:
     """`message` is whole sentences. `parts` has each blank's mark, in order, with its label in the message.
 
-    `steps` has each line's mark, if the question takes working.
+    `steps` has each line's mark, if the question takes working. With `only_figures`, an answer that is not right has
+    nothing against it but too few figures, or a slip in the last.
     """
 
     verdict: Verdict
     message: str
     parts: tuple["Mark", ...] = ()
     steps: tuple[Step, ...] = field(default=(), compare=False)
+    only_figures: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from tui_infer.course.answers import Choice, Formula, Mark, Proof, Prose, Verdict
 from tui_infer.course.answers.blanks import combined
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.answers.number import LAST_FIGURE
 from tui_infer.course.exams.method import final_mark, key_steps
 from tui_infer.course.exams.problem import Item, Problem
 from tui_infer.errors import UserError, failure
 from tui_infer.report.numbers import plural
 
 _AS_GOOD = "My answer means the same as the solution, or follows from my earlier ones"
-_ROUNDED_BADLY = LAST_FIGURE.partition("figure")[2]
 _FEW_FIGURES = re.compile(r"(?:^|[(\[,;=] *)[-−]?(?:0?\.0*[1-9]\d?|[1-9]\.\d)(?= *(?:$|[)\],;]))")
 _ARITHMETIC = re.compile(r"[a-zA-Z][(\[]|[*/^√±]")
 
@@ -64,7 +62,7 @@ class Result:
         if isinstance(question, Choice) and question.several:
             picked, right = set(question.read_back(self.text).split(", ")), set(question.model_answer().split())
             return worth // 2 if len(picked ^ right) == 1 else 0
-        return worth // 2 if self.mark.message.endswith(_ROUNDED_BADLY) else 0
+        return worth // 2 if self.mark.only_figures else 0
 
 
 def marked(problem: Problem, answers: Mapping[str, str]) -> list[Result]:
