@@ -12,7 +12,7 @@ import numpy as np
 
 from tui_infer.course.answers.closeness import Closeness
 from tui_infer.course.answers.numerals import read_numeral
-from tui_infer.course.answers.question import Mark, Question, Verdict
+from tui_infer.course.answers.question import NOT_IT, Mark, Question, Verdict
 from tui_infer.course.answers.sets import SetReader
 from tui_infer.course.answers.statements import Statement, read_statement
 from tui_infer.course.answers.wording import asked_for, two_readings
@@ -159,7 +159,7 @@ class Calculated(Question, Generic[Answer, Reading]):
             return Mark(Verdict.UNMARKED, _MORE_FIGURES, only_figures=True)
         if own is Closeness.NEAR:
             return self._near_miss(reading)
-        return Mark(Verdict.WRONG, self._diagnosis(reading) or "That is not it.")
+        return Mark(Verdict.WRONG, self._diagnosis(reading) or NOT_IT)
 
     def _true(self) -> str:
         return self._read_back(self.model_answer())

@@ -13,7 +13,7 @@ from dataclasses import replace
 from tui_infer.course.answers.brackets import split_outside_brackets
 from tui_infer.course.answers.ledger import Goal, Side
 from tui_infer.course.answers.quantities import claims_in, is_label, key, parted
-from tui_infer.course.answers.question import Judgement, Mark, Standing, Step, Verdict, WorkingLine
+from tui_infer.course.answers.question import NOT_IT, Judgement, Mark, Standing, Step, Verdict, WorkingLine
 from tui_infer.course.answers.sides import difference
 from tui_infer.course.answers.transcript import Transcript
 from tui_infer.course.answers.wording import INEQUALITY, in_symbols, two_readings
@@ -23,7 +23,6 @@ from tui_infer.expressions import EACH, Expression, parse
 _INEXACT = re.compile(r"[≈≃≅∝~→]|->|\b(?:at|when|as|if|about|approx\w*)\b")
 _GRAVITY = [Standing.WRONG, Standing.UNREAD, Standing.FOLLOWS, Standing.UNCHECKED]
 _UNCHECKED, _TRUE = Judgement(Standing.UNCHECKED), Judgement(Standing.TRUE)
-_NO_REASON = "That is not it."
 
 
 class Derivation(Transcript):
@@ -151,7 +150,7 @@ class Derivation(Transcript):
         if source := self._ledger.blame(side, goal.answer, label, self._before):
             return Judgement(Standing.FOLLOWS, source=source)
         why = mark.message
-        if self._lines[1:] and why.startswith(_NO_REASON):
+        if self._lines[1:] and why.startswith(NOT_IT):
             why = self._scope.likely_slip(side.value, goal.answer, self._scope.parameters) or why
         sources = self._ledger.sources(side, label, self._before)
         if doubts := [each.line for each in sources if each.line < side.line and each.standing is not Standing.TRUE]:

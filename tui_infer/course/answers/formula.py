@@ -16,7 +16,7 @@ from tui_infer.course.answers.ledger import Goal
 from tui_infer.course.answers.mistakes import name_mistake
 from tui_infer.course.answers.numerals import with_decimal_points
 from tui_infer.course.answers.quantities import key, names_asked_for
-from tui_infer.course.answers.question import Mark, Verdict, unmarked
+from tui_infer.course.answers.question import NOT_IT, Mark, Verdict, unmarked
 from tui_infer.course.answers.sampling import FEWEST_POINTS, ROUNDING, Sample, Values, is_rounded
 from tui_infer.course.answers.sides import Scope
 from tui_infer.course.answers.statements import Statement
@@ -271,7 +271,7 @@ class Formula(Calculated[str, _Reading]):
         if self.sample:  # which may bring in n, or a statistic, under another name
             absent = [name for name in absent if name != "n" and name not in self.statistics]
         if missing := [name for name in absent if self._needs(name, true)]:
-            return f"That is not it. The answer depends on {' and '.join(missing)}, and yours does not."
+            return f"{NOT_IT} The answer depends on {' and '.join(missing)}, and yours does not."
         return None
 
     def _is_right_but_for_n(self, reading: _Reading, true: _Reading) -> bool:

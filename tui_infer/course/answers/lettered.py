@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import Self
 
-from tui_infer.course.answers.question import Mark, Question, Verdict
+from tui_infer.course.answers.question import Mark, Question, Verdict, in_random_order
 from tui_infer.errors import UserError, quoted
 
 _ROUND_THE_LETTERS = re.compile(
@@ -39,8 +39,7 @@ class Choice(Question):
         texts = [self.prompt, self.solution, *self.hints, *(f"{each.text} {each.why}" for each in self.options)]
         if self.keep_order or any(map(_BY_PLACE.search, texts)):
             return self
-        rng = random.Random(seed)  # of its methods, only random() is the same in every Python
-        return replace(self, options=sorted(self.options, key=lambda _: rng.random()))
+        return replace(self, options=in_random_order(self.options, random.Random(seed)))
 
     @property
     def listed(self) -> Sequence[tuple[str, str]]:
@@ -101,12 +100,10 @@ class Order(Question):
     @property
     def _scramble(self) -> list[int]:
         """The step that each letter stands for."""
-        rng = random.Random(
-            "\n".join(self.steps) + self.salt
-        )  # of its methods, only random() is the same in every Python
+        rng = random.Random("\n".join(self.steps) + self.salt)
         order = in_order = list(range(len(self.steps)))
         while order == in_order and len(order) > 1:
-            order = sorted(in_order, key=lambda _: rng.random())
+            order = in_random_order(in_order, rng)
         return order
 
     @property

@@ -6,17 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_lowercase
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from tui_infer.course.answers.formula import Formula
 from tui_infer.course.answers.open_ended import Prose
 from tui_infer.course.answers.proof_faults import faults_of_steps
 from tui_infer.course.answers.proof_steps import BLANK, Credit, FalseStep, Pick, TrueStep, read_picks
-from tui_infer.course.answers.question import Mark, Question, Verdict, unmarked
+from tui_infer.course.answers.question import Mark, Question, Verdict, in_random_order, unmarked
 from tui_infer.errors import UserError
 from tui_infer.report.indices import with_small_indices
 
-Item = TypeVar("Item")
 Stage = Literal["pick", "complete", "write"]
 
 _SHUFFLES = 50  # tried, for a lettering that does not itself spell the proof
@@ -46,7 +45,7 @@ class Proof(Question):
     def by_letter(self) -> dict[str, TrueStep | FalseStep]:
         rng = self._rng()
         for _ in range(_SHUFFLES):
-            steps = _shuffled(self.steps, rng)
+            steps = in_random_order(self.steps, rng)
             true = [step for step in steps if isinstance(step, TrueStep)]
             false_last = all(isinstance(step, TrueStep) for step in steps[: len(true)])
             if not (false_last or _is_in_order(true) or _is_in_order(true[::-1])):
@@ -56,7 +55,7 @@ class Proof(Question):
     @cached_property
     def by_number(self) -> dict[str, str]:
         """The id of each condition."""
-        return {str(count): id for count, id in enumerate(_shuffled(list(self.conditions), self._rng()), 1)}
+        return {str(count): id for count, id in enumerate(in_random_order(list(self.conditions), self._rng()), 1)}
 
     def _rng(self) -> random.Random:
         return random.Random("\n".join([str(self.salt), *(step.text for step in self.steps)]))
@@ -263,10 +262,6 @@ class Proof(Question):
 
 def _wrong(letter: str, why: str) -> Mark:
     return Mark(Verdict.WRONG, f"({letter}) {why}")
-
-
-def _shuffled(items: Sequence[Item], rng: random.Random) -> list[Item]:
-    return sorted(items, key=lambda _: rng.random())  # of its methods, only random() is the same in every Python
 
 
 def _is_in_order(steps: Sequence[TrueStep]) -> bool:

@@ -58,8 +58,8 @@ def key(name: str) -> str:
 def is_label(side: str) -> bool:
     """Whether it names a quantity, in symbols or in words, and is not arithmetic."""
     words = side.split()
-    if words and all(map(is_prose, words[:1])) and not re.search(r"[+*/^]| [-−] ", side) and not side[0].isdigit():
-        return is_prose(words[0]) and (len(words[0]) > 2 or words[0] in ("sd", "se", "pr"))
+    if words and is_prose(words[0]) and not re.search(r"[+*/^]| [-−] ", side) and not side[0].isdigit():
+        return len(words[0]) > 2 or words[0] in ("sd", "se", "pr")
     return is_name(side) or bool(_LABEL.fullmatch(key(side)))
 
 

@@ -1,15 +1,18 @@
 """What all kinds of question share."""
 
+import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from tui_infer.errors import UserError, quoted
 from tui_infer.expressions import as_typed, refuse_if_long, without_latex
 
+Item = TypeVar("Item")
+NOT_IT = "That is not it."  # for a wrong answer, when there is no more to say of why
 _ALIGNMENT = re.compile(
     r"&(?= ?[=\\])|\\\\ *$|\\(begin|end)\{(align|eqnarray)\w*\*?\}", re.MULTILINE
 )  # of LaTeX's lines
@@ -189,3 +192,7 @@ class Question(ABC):
 
 def unmarked(error: UserError) -> Mark:
     return Mark(Verdict.UNMARKED, error.message[:1].upper() + error.message[1:])
+
+
+def in_random_order(items: Sequence[Item], rng: random.Random) -> list[Item]:
+    return sorted(items, key=lambda _: rng.random())  # of its methods, only random() is the same in every Python

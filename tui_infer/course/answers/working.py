@@ -22,7 +22,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui_infer.course.answers.brackets import split_outside_brackets
-from tui_infer.course.answers.question import Judgement, Mark, Standing, Step, Verdict, WorkingLine, unmarked
+from tui_infer.course.answers.question import NOT_IT, Judgement, Mark, Standing, Step, Verdict, WorkingLine, unmarked
 from tui_infer.course.answers.wording import THEREFORE, is_name, is_prose
 from tui_infer.errors import UserError
 
@@ -85,7 +85,7 @@ class _Summary:
     def verdict(self) -> tuple[Verdict, str]:
         last = self.steps[-1]
         if wrong := self._with(Standing.WRONG):
-            return Verdict.WRONG, self._slip(wrong[0]) if self.steps[1:] else last.why or "That is not it."
+            return Verdict.WRONG, self._slip(wrong[0]) if self.steps[1:] else last.why or NOT_IT
         if last.standing is Standing.ANSWER:
             passed = self._with(Standing.UNCHECKED, Standing.UNREAD)
             aside = f" {_named(passed)} {'were' if passed[1:] else 'was'} not checked." if passed else ""
