@@ -8,11 +8,9 @@ import numpy as np
 from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import cut_off
 from tui_infer.core.inference.contour import held_points
-from tui_infer.core.inference.profile import Profile, batches
+from tui_infer.core.inference.profile import NEARLY_QUADRATIC, Profile, batches
 from tui_infer.core.model import Fit, Interest
 from tui_infer.core.numerics import infinities_allowed
-
-_NEARLY_QUADRATIC = 0.2  # a root of the statistic within this share of Wald's leaves no room for another ridge
 
 
 def statistics_at_zero(fit: Fit, interests: Sequence[Interest]) -> Iterator[tuple[int, float]]:
@@ -34,7 +32,7 @@ def _statistics(profiles: Sequence[Profile]) -> list[float]:
         if (settled := np.isfinite(found).all(axis=1)).any():
             points[regular[settled]] = found[settled]
             statistics[regular[settled]] = np.maximum(2 * (fit.loglik - fit.evaluate(found[settled])[0]), 0)
-    quadratic = (np.abs(np.sqrt(statistics / wald) - 1) < _NEARLY_QUADRATIC) & (not fit.may_have_other_ridges)
+    quadratic = (np.abs(np.sqrt(statistics / wald) - 1) < NEARLY_QUADRATIC) & (not fit.may_have_other_ridges)
     sure = np.isfinite(statistics) & (fit.unimodal | quadratic)
     return [float(statistics[k]) if sure[k] else _by_refitting(each, points[k]) for k, each in enumerate(profiles)]
 

@@ -14,7 +14,7 @@ A function of one parameter, such as an odds ratio, needs no profile of its own:
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -27,7 +27,7 @@ from tui_infer.core.inference.contour import extreme_points
 from tui_infer.core.inference.image import image
 from tui_infer.core.inference.inversion import Inversion, Trial
 from tui_infer.core.model import BEYOND_ROUNDING, REAL, Fit, Interest, Range
-from tui_infer.core.numerics import Unconstrained, infinities_allowed, one_sample, row_lengths
+from tui_infer.core.numerics import Maxima, Unconstrained, infinities_allowed, one_sample, row_lengths
 from tui_infer.errors import UserError
 
 F = TypeVar("F", bound=Fit)
@@ -37,7 +37,7 @@ _CELLS = 300_000  # of the arrays for the limits that are worked on together
 _MOST_RESTARTS = 10  # each from a higher peak: more means that the likelihood is mostly peaks
 _ABOVE_THE_PEAK = 1e-5  # of the statistic: a refit that is higher than the estimate by more has found a better peak
 _MOST_SKEW = 2.5  # a contour point is trusted to within this factor of the Wald limit, if there may be gaps in the set
-_NEARLY_QUADRATIC = 0.2  # within this share of it the likelihood is nearly quadratic, and no other ridge is sought
+NEARLY_QUADRATIC = 0.2  # a limit or a test within this share of Wald's leaves no room for another ridge
 _LONGEST_LOG_STRIDE = 2.5  # a factor of 12, since a Wald interval in logs can be absurdly wide
 _DIRECTIONS = 24  # in which to look for values of a function that lie in other pieces
 _JUST_INSIDE = 1 - 1e-6  # of the cut-off, so that rounding cannot have the point rejected
@@ -83,14 +83,11 @@ def profile_deviance(fit: Fit, interest: Interest | str | int, values: ArrayLike
     profile, values = Profile(fit, fit.interest(interest), cut_off(0.95)), np.asarray(values, dtype=float)
     deviances = np.zeros(values.size)
     if not profile.has_no_effect:
-        refits = {profile.origin: profile.fit.theta}
+        refits = Refits(profile)
         for index in np.argsort(np.abs(values.ravel() - profile.origin)):
-            value = float(values.flat[index])
-            nearest = refits[min(refits, key=lambda each: abs(each - value))]
             search = not profile.unimodal and deviances.max() > _NEAR_THE_TOP
-            found = profile.fit.constrained(profile.interest, value, nearest[None], search)
+            found = refits.at(float(values.flat[index]), search)
             deviances[index] = 2 * (fit.loglik - found.value[0]) if found.converged[0] else np.nan
-            refits[value] = found.theta[0] if np.isfinite(deviances[index]) else nearest
     return np.maximum(deviances, 0).reshape(values.shape)
 
 
@@ -185,7 +182,7 @@ class Profile:
             value = float(self.interest.value(theta))
             likely = inversion.trial(value, self.cut, theta)
             ratio = side * (likely.s - start.s) / inversion.stride  # of its distance to Wald's; NaN if not found
-            quadratic = abs(ratio - 1) < _NEARLY_QUADRATIC
+            quadratic = abs(ratio - 1) < NEARLY_QUADRATIC
             if ratio > 0 and (self.unimodal or (quadratic and not self.fit.may_have_other_ridges)):
                 known[side] = value
             elif 1 / _MOST_SKEW < ratio < _MOST_SKEW and not any((p.s - start.s) * side > 0 for p in peaks):
@@ -264,3 +261,19 @@ class Profile:
         points = points[np.isfinite(points).all(axis=1)]
         trials = self._trials(points, fit.objective.value_at(points, one_sample(points)))
         return [trial for trial in trials if all(trial.s < low or trial.s > high for low, high in pieces)]
+
+
+class Refits:
+    """Each starts from the interior refit so far that is nearest in ψ. The estimate and any `points` count as such."""
+
+    def __init__(self, profile: Profile, points: Iterable[Array] = ()) -> None:
+        self._fit, self._interest = profile.fit, profile.interest
+        usable = (theta for theta in points if np.isfinite(theta).all())
+        self._starts = {float(self._interest.value(theta)): theta for theta in (self._fit.theta, *usable)}
+
+    def at(self, value: float, search: bool = False) -> Maxima:
+        nearest = self._starts[min(self._starts, key=lambda each: abs(each - value))]
+        found = self._fit.constrained(self._interest, value, nearest[None], search)
+        if found.interior[0] and math.isfinite(found.value[0]):
+            self._starts[value] = found.theta[0]
+        return found

@@ -18,7 +18,7 @@ from tui_infer.core.arrays import Array
 from tui_infer.core.distributions import cut_off
 from tui_infer.core.inference.contour import extreme_points
 from tui_infer.core.inference.image import image
-from tui_infer.core.inference.profile import Profile, likelihood_set, span
+from tui_infer.core.inference.profile import Profile, Refits, likelihood_set, span
 from tui_infer.core.model import Fit, Interest, Range
 from tui_infer.core.numerics import find_root_from, infinities_allowed, row_lengths, times
 
@@ -54,14 +54,10 @@ def rstar_limits(fit: Fit, interest: Interest, level: float) -> Range:
         return math.nan, math.nan
     profile = Profile(fit, interest, cut_off(level))
     inversion, within, psi = profile.inversion, profile.fit, profile.interest
-    contour = extreme_points(within, [psi, psi], np.array([-1.0, 1.0]), profile.cut)
-    refits = {float(psi.value(theta)): theta for theta in (within.theta, *contour) if np.isfinite(theta).all()}
+    refits = Refits(profile, extreme_points(within, [psi, psi], np.array([-1.0, 1.0]), profile.cut))
 
     def refit(value: Array) -> tuple[Array, Array]:
-        nearest = refits[min(refits, key=lambda each: abs(each - value))]
-        found = within.constrained(psi, float(value), nearest[None])
-        if found.interior[0]:
-            refits[float(value)] = found.theta[0]
+        found = refits.at(float(value))
         return found.theta[0], np.where(found.interior[0], found.value[0], np.nan)
 
     def limit(side: int, near: float) -> float:
