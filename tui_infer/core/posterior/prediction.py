@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.distributions import first_whole_number
 from tui_infer.core.floats import TINY
 from tui_infer.core.model import Observations
 from tui_infer.core.numerics import find_root_from, infinities_allowed
 from tui_infer.core.posterior.joint import Posterior
 
 _TIE = 1e-9  # of a probability, so that the quadrature's error does not break an exact tie
+_LARGEST = np.finfo(float).max
 _PRECISION = 1e-7  # of a quantile, in interquartile ranges: beyond the figures shown
 
 
@@ -52,15 +54,11 @@ class Predictive:
         return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def _least_count(self, p: float, start: float) -> float:
-        p -= _TIE
-        below, above, step = start - 1, start, 1.0
-        while below >= 0 and self.cdf(below) >= p:
-            below, above, step = max(below - step, -1), below, 2 * step
-        while math.isfinite(above) and self.cdf(above) < p:
-            below, above, step = above, above + step, 4 * step
-        while below < (middle := np.floor(below / 2 + above / 2)) < above:
-            below, above = (below, middle) if self.cdf(float(middle)) >= p else (middle, above)
-        return float(above) + 0.0  # never −0
+        def reached(count: Array) -> np.bool:
+            return np.bool(self.cdf(float(count)) >= p - _TIE)
+
+        count = first_whole_number(reached, np.fmin(start, _LARGEST), _LARGEST)
+        return float(count) + 0.0 if count < _LARGEST else math.inf  # never −0
 
 
 def _crossing(rising: Callable[[float], float], start: float, spread: float) -> float:
