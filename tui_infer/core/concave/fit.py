@@ -71,8 +71,10 @@ class _Around(Fit, Generic[M]):
             score, information = own.derivatives_at(points @ turn.T, one_sample(points))
             return score @ turn, turn.T @ information @ turn
 
-        turned = Smooth(lambda points: own.value_at(points @ turn.T, one_sample(points)), derivatives, len(turn), own.n)
-        turned.low = own.low
+        def height(points: Array) -> Array:
+            return own.value_at(points @ turn.T, one_sample(points))
+
+        turned = Smooth(height, derivatives, len(turn), own.n, self.part.scales)
         found = newton(turned, start, one_sample(start), np.delete(np.arange(len(turn)), held))
         return Maxima.at(found.theta @ turn.T, found.value, found.converged)
 
@@ -189,9 +191,7 @@ def _objective(model: Concave, terms: int, enough: float = math.inf) -> Smooth:
         values, scores, informations = map(np.array, zip(*(model.slopes(each, True) for each in points), strict=True))
         return scores * (values < enough)[:, None], informations
 
-    objective = Smooth(value, derivatives, len(model.basis.kept) + model.scales, terms)
-    objective.low[:, len(model.basis.kept) :] = 0
-    return objective
+    return Smooth(value, derivatives, len(model.basis.kept) + model.scales, terms, model.scales)
 
 
 def _to_parameters(model: Concave) -> Array:

@@ -30,15 +30,21 @@ class Objective(Protocol):
 
 
 class Smooth:
-    """The objective of one sample whose `size` parameters have no bounds, from two functions of `theta` alone."""
+    """The objective of one sample, from two functions of `theta` alone. The last `scales` parameters are positive."""
 
     stable = True
 
     def __init__(
-        self, value: Callable[[Array], Array], derivatives: Callable[[Array], tuple[Array, Array]], size: int, n: int
+        self,
+        value: Callable[[Array], Array],
+        derivatives: Callable[[Array], tuple[Array, Array]],
+        size: int,
+        n: int,
+        scales: int = 0,
     ) -> None:
         self._value, self._derivatives, self.n = value, derivatives, n
         self.low, self.high = np.full((1, size), -np.inf), np.full((1, size), np.inf)
+        self.low[:, size - scales :] = 0
 
     def value_at(self, theta: Array, samples: Integers) -> Array:
         return self._value(theta)
