@@ -48,10 +48,10 @@ _DEEPEST = 20
 def without_latex(text: str) -> str:
     if "`" in text or ("\\" not in text and not text.startswith("$") and text.count("$") < 2):
         return text
-    text = _MIXED.sub(_mixed_number, _rewritten(text, _FIRST))
+    text = _MIXED.sub(_mixed_number, rewrite(text, _FIRST))
     text = _ACCENTED.sub(lambda match: (match[2] or match[4]) + _ACCENTS[match[1]] + (match[3] or ""), text)
     for _ in range(_DEEPEST):
-        text, before = _rewritten(text, _INSIDE_OUT), text
+        text, before = rewrite(text, _INSIDE_OUT), text
         if text == before:
             break
     # Other commands, such as \log, are their own names.
@@ -61,7 +61,3 @@ def without_latex(text: str) -> str:
 def _mixed_number(match: re.Match[str]) -> str:
     whole, above, below = filter(None, match.groups())
     return f"({whole} + {above}/{below})" if float(above) < float(below) else match[0]
-
-
-def _rewritten(text: str, rules: list[tuple[str, str]]) -> str:
-    return rewrite(text, rules)

@@ -96,9 +96,8 @@ class Names:
         declared, built_in = self.same_case(name), _BUILT_IN.get(loose)
         if not declared and not built_in:
             declared, built_in = self.any_case(name), _BUILT_IN_ANY_CASE.get(loose.lower())
-        if (
-            built_in in CONSTANTS and not declared and not (loose == "E" and (arguments or self._free))
-        ):  # E(y) is not e·y
+        is_expectation = loose == "E" and (arguments or self._free)  # E(y) is not e·y
+        if built_in in CONSTANTS and not declared and not is_expectation:
             return Meaning("constant", built_in)
         # A column called exp leaves exp(…) alone, but gamma(…) is a product where gamma is a symbol.
         if arguments:

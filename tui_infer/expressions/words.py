@@ -128,7 +128,7 @@ def ahead_in_term(words: Iterable[Word]) -> set[str]:
     found, depth, inner, last = set(), 0, None, ""
     for word in words:
         ends = word.kind in (",", "end") or (word.kind in ("+", "-") and last not in ("^", "/", "*"))
-        if word.kind in ("(", "[", "{"):
+        if word.kind in OPENING:
             depth += 1
         elif word.kind in (")", "]", "}"):
             depth -= 1

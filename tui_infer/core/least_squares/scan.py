@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_infer.core.arrays import Array
+from tui_infer.core.arrays import Array, blocks
 from tui_infer.core.least_squares.corners import kink_values
 from tui_infer.core.least_squares.surface import Point, Surface, inner_products
 from tui_infer.core.numerics import local_maxima, solve_definite
@@ -20,7 +20,6 @@ _IN_GAP = np.array([0, 1e-3, 0.25, 0.5, 0.75, 1 - 1e-3])  # between two rows' co
 
 _WORK = 3_000_000  # values of the curve in one scan. Beyond that it uses only some of the rows,
 _FEWEST_ROWS, _ENOUGH_ROWS = 50, 1000  # but enough to show the shape of the sum of squares
-_BLOCK = 30_000  # values worked out at once
 
 _MOST_MINIMA = 16  # followed up from one scan
 _RIVAL = 25.0  # in ΔRSS/s²: a minimum that is higher than this is outside any confidence set,
@@ -78,11 +77,10 @@ def _linearised_squares(surface: Surface, parameters: Array, index: int, values:
     """At each value of one parameter, the sum of squares that a Gauss–Newton step in the `others` promises."""
     points, squares = np.tile(parameters, (len(values), 1)), np.empty(len(values))
     points[:, index] = values
-    block = max(_BLOCK // len(surface.response), 1)
-    for first in range(0, len(values), block):
-        products = inner_products(surface.stack(points[first : first + block]))
-        squares[first : first + block] = products[:, -1, -1]
+    for block in blocks(len(values), len(surface.response)):
+        products = inner_products(surface.stack(points[block]))
+        squares[block] = products[:, -1, -1]
         if others:
             gram, pull = products[:, others][:, :, others], products[:, others, -1]
-            squares[first : first + block] -= np.vecdot(pull, solve_definite(gram, pull))
+            squares[block] -= np.vecdot(pull, solve_definite(gram, pull))
     return np.where(squares >= -surface.total_squares * _GRID_LOSS, squares, np.nan)
