@@ -21,7 +21,7 @@ from tui_infer.core.floats import infinities_allowed
 
 _TERMS = np.arange(121.0)  # of a mixture, about the greatest: they reach ten standard deviations on each side
 _TERMS_PER_SD = 3  # with so many, a sum over every few terms is the whole sum but for rounding
-_STEP = 0.05  # of the trapezium rule, which has then converged to twelve digits
+_STEP = 0.05  # of the trapezoid rule, which has then converged to twelve digits
 _NODES = np.arange(-5, 4, _STEP)  # the integrand falls slowly towards S = 0, and fast away from it
 
 
@@ -165,7 +165,7 @@ def _t_cdf(df: Values, delta: Values, x: Values) -> Values:
 
 
 def _log_mean(log_term: Callable[[Values, Values], Values], df: Values, delta: Values, x: Values) -> Values:
-    """log E g(S, xS − δ), by the trapezium rule in log S after a sinh substitution about the peak of S φ(xS − δ)."""
+    """log E g(S, xS − δ), by the trapezoid rule in log S after a sinh substitution about the peak of S φ(xS − δ)."""
     size = np.hypot(np.sqrt(df), x)
     peak = _positive_root(-x / size * delta, df + 1)  # in units of 1/size, so that x² cannot overflow
     width = 1 / np.sqrt(peak * peak + df + 1)

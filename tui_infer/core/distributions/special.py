@@ -22,6 +22,8 @@ _TEMME_1 = (-1 / 540, -1 / 288, 1 / 378)  # and of c₁(η)
 _STIRLING_FROM = 15  # where the five terms of that series reach rounding error
 _ARTANH_WITHIN = 0.1  # the v within which its eight terms do
 _TEMME_WITHIN = 0.2  # of a large shape: further from it, the tail underflows
+_LOST_POWER, _SMALL_B = -600, 50  # log x^a and b, below which SciPy loses x^a though the whole may be 1e-240
+_FAR_TERMS = 15  # of the series for that corner, which then reach rounding error
 _NEAR_ONE = 0.01  # within this of 1, x has two digits fewer than 1 − x
 
 
@@ -92,7 +94,7 @@ def beta_tail(a: Values, b: Values, x: Values, rest: Values, upper: bool) -> Val
     """The regularised incomplete beta function, below x or above it. `rest` is 1 − x, with digits of its own."""
     if upper:
         a, b, x, rest = b, a, rest, x
-    underflows = (b < 50) & (a * np.log(x) < -600)  # SciPy loses x^a here, though the whole may be as large as 1e-240
+    underflows = (b < _SMALL_B) & (a * np.log(x) < _LOST_POWER)
     return piecewise(underflows, _far_beta, _ordinary_beta, a, b, x, rest)
 
 
@@ -108,7 +110,7 @@ def _ordinary_beta(a: Values, b: Values, x: Values, rest: Values) -> Values:
 def _far_beta(a: Values, b: Values, x: Values, rest: Values) -> Values:
     """Repeated integration by parts. Each term is under a twelfth of the one before."""
     series = 1.0
-    for j in range(15, 0, -1):
+    for j in range(_FAR_TERMS, 0, -1):
         series = 1 + series * (b - j) / (a + j) * x / rest
     return np.exp(log_binomial(a, b, x, rest) + np.log(series * b / (a + b) / rest))
 

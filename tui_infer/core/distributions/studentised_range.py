@@ -25,7 +25,7 @@ class StudentisedRange:
     """The range of `means` independent N(μ, σ²) values, over an independent estimate s of σ on `df` degrees of freedom.
 
     Each tail is a double integral, over the largest value and over log s. Both integrands are smooth and die away
-    quickly, so the trapezoidal rule converges geometrically (Trefethen and Weideman 2014): to ten figures, far out too.
+    quickly, so the trapezoid rule converges geometrically (Trefethen and Weideman 2014): to ten figures, far out too.
     """
 
     means: int

@@ -21,6 +21,7 @@ _SAFE = 1e-4  # and one this small needs no checking
 _LONGEST = 10.0  # times η: a longer step comes of a vanishing curvature, and would overflow
 _CLEARANCE = 1e-7  # of η: nearer to an unattainable constraint than this, steps are too short to get away
 _VAST_LOSS = 1e6  # above this, a start is far enough off for longer steps to be worth trying
+_DIVIDED_BY_E = 0.4  # a little over 1/e: the share of an exponential loss that a whole step leaves
 _FAR_TOO_LONG = 1000  # times η: a step that halving would take too long to shorten
 
 
@@ -108,7 +109,9 @@ def _line_search(
         there = loss(z + share * step)
         if there.loss < here.loss or (share * length < _SLIGHT and there.loss < here.loss + _SLIGHT * abs(here.loss)):
             # Down the side of an exponential, Newton's step only divides the loss by e.
-            while share >= 1 and here.loss > _VAST_LOSS and there.loss < 0.4 * here.loss and 2 * share < reach:
+            while (
+                share >= 1 and here.loss > _VAST_LOSS and there.loss < _DIVIDED_BY_E * here.loss and 2 * share < reach
+            ):
                 if not (further := loss(z + 2 * share * step)).loss < there.loss:
                     break
                 share, there = 2 * share, further

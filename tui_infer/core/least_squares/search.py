@@ -15,7 +15,7 @@ from tui_infer.core.least_squares.surface import SURELY_REAL, Point, Surface, ta
 from tui_infer.core.numerics import Maxima, distinct_peaks, orthogonalise, row_lengths
 
 REFIT_STEPS = 60  # for a descent that starts near its minimum
-_FEW_STEPS = 12  # steps; a descent that takes more began far away, and may have reached the wrong minimum
+_FEW_STEPS = 12  # a descent that takes more began far away, and may have reached the wrong minimum
 _MOST_SCANS = 6  # each about a lower minimum than the last
 AT_AN_END = 0.01  # of the width of a peak: a frequency so near to zero or to the highest
 _MOST_SCANNED = 8  # curved parameters, since each scan costs as much as many descents

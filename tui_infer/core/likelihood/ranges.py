@@ -8,8 +8,8 @@ from tui_infer.core.model import Observations
 
 _USUAL_BOUNDS = (-1.0, 0.0, 1.0)  # of a correlation, a scale and a probability
 _OUTWARDS = np.pi * 2.0 ** np.arange(-6, 14)  # in the data's range, and unlikely to land on a round number
-_DISTANCES = 2.0 ** np.arange(-60, 60)  # distances at which to look for an edge
-_SECTIONS = np.linspace(0, 1, 65)  # twelve rounds of these narrow any gap down to one float
+_DISTANCES = 2.0 ** np.arange(-60, 60)  # at which to look for an edge
+_SECTIONS, _ROUNDS = np.linspace(0, 1, 65), 12  # enough to narrow any gap down to one float
 _QUANTILES = np.linspace(0, 1, 33)  # of the data that are looked at
 _BESIDE = 1e-9  # of a bound's size: inside or outside it, but no further edge is as near
 _SHORT_OF = 1e-6  # of the way to a usual bound, where a formula that has a pole there is still finite
@@ -88,7 +88,7 @@ class RangeFinder:
         values = np.concatenate([[start], start + direction * (abs(start) + self.size) * _DISTANCES])
         if np.isfinite(usual):
             values = np.append(values[(usual - values) * direction > 0], usual + _SHORT_OF * (start - usual))
-        for _ in range(12):
+        for _ in range(_ROUNDS):
             failed = np.flatnonzero(~self._possible(j, values))
             if not failed.size:
                 return None

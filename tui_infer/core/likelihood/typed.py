@@ -22,7 +22,7 @@ from tui_infer.core.likelihood.support import Support
 from tui_infer.core.model import Observations, Range
 from tui_infer.core.numerics import Unconstrained, infinities_allowed
 
-_OTHER_STARTS = np.array([-4, -2, -1, 1, 2, 4])  # other starts, in logs or in multiples of the one given
+_OTHER_STARTS = np.array([-4, -2, -1, 1, 2, 4])  # in logs or in multiples of the one given
 _AMONG_THE_DATA = 40  # more starts, shared among the parameters
 _MOST_NODES = 2_000_000  # for expectations at every row
 

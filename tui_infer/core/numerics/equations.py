@@ -10,6 +10,7 @@ from tui_infer.core.arrays import Array, Mask
 from tui_infer.core.floats import SUM_ROUNDING, infinities_allowed
 from tui_infer.core.numerics.sandwich import sandwich
 
+_RECOVERY = 1.2  # of a shortened step: slower than the halving, so that an oscillation still dies
 _CONVERGED = 1e-10  # a step, as a share of a change that would matter
 
 
@@ -54,7 +55,7 @@ def solve(equation: Equation, start: Array, y: Array, most_steps: int = 200) -> 
         length = np.sqrt(np.vecdot(step, step))
         done = length <= _CONVERGED * terms.scale + SUM_ROUNDING * np.sqrt(np.vecdot(theta, theta))
         overshot = (np.vecdot(step, last) < -np.vecdot(last, last) / 2)[:, None]
-        step_length = np.where(overshot, step_length / 2, np.minimum(1.2 * step_length, 1))
+        step_length = np.where(overshot, step_length / 2, np.minimum(_RECOVERY * step_length, 1))
         theta, last = theta + step_length * step, step
         going = ~done & np.isfinite(length)
         if going.all():

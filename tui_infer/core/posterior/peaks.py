@@ -13,10 +13,8 @@ _MOST_PEAKS = 12  # each adds panels, and refinement can still find the rest
 _MOST_ROUNDS = 60  # each narrows a bracket threefold or more
 _RESOLVED = 2.0  # a fall in log density from a peak to its neighbours
 _NEGLIGIBLE = 45.0  # a fall in log mass to far below rounding error
-_AROUND, _THIRDS = (  # new points, in sds and in a bracket
-    np.array([-1.0, 0.0, 1.0]),
-    np.array([1 / 3, 2 / 3]),
-)  # new points: in sds of a parabola, and in a bracket
+_AROUND = np.array([-1.0, 0.0, 1.0])  # new points, in sds from a parabola's vertex
+_THIRDS = np.array([1 / 3, 2 / 3])  # and on the way to each end of a bracket
 _NOISE = 1e-9  # of a log density: the error of one that is itself an integral
 _FEW_FLOATS = 64  # a bracket with no room for distinct new points
 _TOO_NEAR = 1000  # points this many times nearer than a peak's width differ only by rounding

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_infer.core.arrays import Array, Mask
+from tui_infer.core.floats import TINY
 from tui_infer.expressions import EACH, Expression, compile_together, per_observation, walk
 
 POINTS = 240
@@ -67,7 +68,7 @@ class Sample:
         places = {node: place for place, node in enumerate(nodes)}
         values = np.array(compile_together(nodes)(self.points))
         sizes = np.abs(values)
-        ordinary = (sizes > 1e-300) & (sizes < 1e300)
+        ordinary = (sizes > TINY) & (sizes < 1 / TINY)
         lost = np.zeros((2, POINTS), dtype=bool)
         for place in np.flatnonzero(~ordinary.reshape(len(nodes), -1).all(axis=1)):
             if nodes[place].head in _CAN_OVERFLOW and inner.isdisjoint(nodes[place].operands):

@@ -21,6 +21,8 @@ from tui_infer.core.likelihood.model import Derivatives, Frequency, Known, Matri
 
 _DEGREES = np.array([0.5, 2, 8, 50, 1000])  # to try, since these likelihoods can be nearly level
 _BELOW_ONE, _APART = 0.999, 0.99  # two values nearer to 1, or to each other, lose digits that the beta needs
+_GUMBEL_SD = 1.28  # π/√6: the sd of the log of a Weibull variable, times its shape
+_WIDEST_GAP = 100  # in logs, from the geometric mean to the mean: the smaller of a pair is then far from underflow
 _SERIES_DF = 1e4  # above this, three terms of the series for t's information beat the direct form
 
 
@@ -108,8 +110,8 @@ class Weibull(Family):
         if known[1] is not None:  # low enough that the greatest hazard is moderate
             highest = np.log(np.maximum(top / known[1], 1))
             ceiling = (2 + np.log(size(y, frequency))) / highest
-            return np.minimum(1.28 / spread(logs, np.zeros(1), frequency), ceiling), known[1]
-        shape = given(known[0], 1.28 / spread(logs, mean(logs, frequency), frequency))
+            return np.minimum(_GUMBEL_SD / spread(logs, np.zeros(1), frequency), ceiling), known[1]
+        shape = given(known[0], _GUMBEL_SD / spread(logs, mean(logs, frequency), frequency))
         return shape, top * mean((y / top) ** shape, frequency) ** (1 / shape)
 
 
@@ -203,7 +205,7 @@ def _gamma_pair(y: Array, frequency: Frequency) -> tuple[Array, Array] | None:
     """The two values with the sample's mean and geometric mean."""
     centre, gap = _mean_and_log_gap(y, frequency)
     above = 1 + np.sqrt(-np.expm1(-2 * gap))
-    return pair(y, centre * np.exp(-2 * gap) / above, centre * above, frequency) if np.all(gap < 100) else None
+    return pair(y, centre * np.exp(-2 * gap) / above, centre * above, frequency) if np.all(gap < _WIDEST_GAP) else None
 
 
 def _inverse_digamma(value: Array) -> Array:
