@@ -170,3 +170,10 @@ def test_a_correctly_rounded_constant_in_a_formula_costs_no_attempt(text, verdic
 def test_an_optional_constant_may_be_named(ending):
     question = Formula("?", answer="2 sqrt(theta)", symbols={"theta": (1, 4)}, up_to_constant_in="theta")
     assert question.mark(f"sqrt(4theta) {ending}").verdict is Verdict.RIGHT
+
+
+@pytest.mark.parametrize("text", ["(1.23, 4.57)", "(1.51, 3.22)"])
+def test_a_slip_in_the_last_figure_is_known_for_an_alternative_interval_too(text):
+    mark = Interval(answer=(1.234, 4.561), also=[(1.512, 3.211)]).mark(text)
+    assert (mark.verdict, mark.only_figures) == (Verdict.WRONG, True)
+    assert "last figure" in mark.message
