@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_infer.core.arrays import Array
-from tui_infer.core.least_squares.quadratic import QuadraticFit
+from tui_infer.core.least_squares import QuadraticFit
 from tui_infer.core.mixed.fit import MixedFit
 from tui_infer.core.model import Interest
 from tui_infer.core.numerics import decompose, row_lengths
