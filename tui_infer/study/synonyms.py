@@ -6,6 +6,7 @@ blue: gauss markov;  cdf: distribution function;  cgf: cumulant generating funct
 clt: central limit theorem;  cmt: continuous mapping theorem;  crb: cramer rao bound;  crlb: cramer rao bound
 df: degrees of freedom;  ecdf: empirical distribution function;  edf: empirical distribution function
 glm: generalised linear model;  glrt: likelihood ratio statistic;  gls: generalised least squares
+cloglog: link function;  loocv: cross validation;  q value: adjusted p value
 icc: intraclass correlation;  irls: reweighted least squares;  iwls: reweighted least squares
 km: kaplan meier;  ks: kolmogorov;  lln: law of large numbers;  slln: law of large numbers;  wlln: law of large numbers
 lmm: linear mixed model;  logrank: log rank;  lr test: likelihood ratio statistic;  lrt: likelihood ratio statistic
