@@ -13,7 +13,7 @@ from tui_infer.course.kit import *
 
 METHODS = ("Wald", "r", "r*")
 MEASUREMENTS = ("gravity", "ph", "osmolarity", "conductivity", "urea", "calcium")
-SHAPE, BATCH, BATCHES = 2, 1000, 20
+SHAPE, BATCH, BATCHES = 2, 250, 80
 Z = Normal().quantile(0.975)
 
 

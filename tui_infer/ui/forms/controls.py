@@ -62,7 +62,7 @@ class Typed(Control, Entry):
     def __init__(self, field: Field, text: str) -> None:
         self.field, self._block = field, ""
         super().__init__(self._shown(text), field.start, select_on_focus=True)
-        self.set_class(isinstance(field, Real), "number")
+        self.set_class(isinstance(field, Real), "number", update=False)  # it is styled when it is mounted
         self.watch_value(self.value)
 
     @property
