@@ -3,12 +3,20 @@
 A module of `jobs` has a function `rows()` that yields a Row for each job, or cells under its own `HEADINGS`.
 """
 
+import resource
 import shutil
 import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
+
+from tui_infer import calculate
+
+BUDGET = 0.4  # seconds for which a job is repeated
+_LONG = 3  # seconds: a job that takes longer is run once, as it gains little from being warm
 
 
 @dataclass(frozen=True)
@@ -38,26 +46,41 @@ def shown(value, unit):
     return f"{value:.3g} {unit}" if value < 999.5 else f"{value:,.0f} {unit}"
 
 
-def best_time(work, budget=1.0, clock=time.perf_counter):
+def cpu_time():
+    """Of this process and its finished children. Other work on the machine changes it less than it does the clock."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best_time(work):
     """The shortest of repeated runs, in seconds: other load on the machine can only lengthen one."""
     times = []
-    while len(times) < 2 or (sum(times) < budget and len(times) < 500):
-        start = clock()
+    while sum(times) < (_LONG if len(times) < 2 else BUDGET):
+        start = cpu_time()
         work()
-        times.append(clock() - start)
+        times.append(cpu_time() - start)
     return min(times)
 
 
-def r_time(setup, work, budget=1.0):
-    """`best_time` for R code, or None without R or a package that `setup` loads."""
+def ours(calculator, /, **fields):
+    return best_time(lambda: calculate(calculator, **fields))
+
+
+def r_vector(values):
+    return "c(" + ",\n".join(map(str, np.ravel(values).tolist())) + ")"
+
+
+def r_time(setup, work):
+    """`best_time` for R code, or None without R or a package that `setup` loads. R compiles in the second run."""
     if not shutil.which("Rscript"):
         return None
     script = f"""
         suppressMessages({{ {setup} }})
         work <- function() suppressMessages(suppressWarnings({{ {work} }}))
         times <- c()
-        while (length(times) < 2 || (sum(times) < {budget} && length(times) < 500)) {{
-            start <- Sys.time(); work(); times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+        while (sum(times) < (if (length(times) < 3) {_LONG} else {BUDGET})) {{
+            used <- proc.time(); start <- Sys.time(); work(); clock <- as.numeric(Sys.time() - start, units = "secs")
+            times <- c(times, min(clock, sum((proc.time() - used)[1:2]) + 0.002))  # CPU time is only to the ms
         }}
         cat("\\n", min(times))
     """

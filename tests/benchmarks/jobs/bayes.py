@@ -7,12 +7,11 @@ vectorised density.
 
 import importlib.util
 import math
-import time
 
 import numpy as np
 from scipy import integrate, optimize
 
-from benchmarks.harness import Row, best_time
+from benchmarks.harness import Row, best_time, cpu_time
 from tui_infer import calculate
 from tui_infer.core.distributions import Cauchy, Gamma, Normal
 from tui_infer.core.likelihood import family
@@ -37,8 +36,10 @@ def ours(model, y, prior):
 
 
 def beside_quad(job, mine, theirs):
-    np.testing.assert_allclose(mine(), theirs(), rtol=1e-4)
-    return Row(job, best_time(mine), "scipy.integrate.quad", best_time(theirs))
+    answers = []
+    seconds = best_time(lambda: answers.append(theirs()))
+    np.testing.assert_allclose(mine(), answers[0], rtol=1e-4)
+    return Row(job, best_time(mine), "scipy.integrate.quad", seconds)
 
 
 def beside_emcee(size, n):
@@ -64,12 +65,12 @@ def beside_emcee(size, n):
     if importlib.util.find_spec("emcee"):
         import emcee
 
-        sampler, began = emcee.EnsembleSampler(32, size, log_density, vectorize=True), time.process_time()
+        sampler, began = emcee.EnsembleSampler(32, size, log_density, vectorize=True), cpu_time()
         sampler.run_mcmc([*np.linalg.lstsq(x, y)[0], 0] + rng.normal(size=(32, size)) / n**0.5, 5000)
-        spent, chains = time.process_time() - began, sampler.get_chain(discard=500).T
+        spent, chains = cpu_time() - began, sampler.get_chain(discard=500).T
         theirs = spent * 4000 / min(Draws(each).bulk_size for each in chains)
-    ours = best_time(mine, clock=time.process_time) * 4000 / effective
-    return Row(f"4,000 effective draws, {size} parameters, n = {n:,}", ours, "emcee", theirs)
+    ours = best_time(mine) * 4000 / effective
+    return Row(f"`bayes`, 4,000 effective draws, {size} parameters, n = {n:,}", ours, "emcee", theirs)
 
 
 def rows():
@@ -92,10 +93,6 @@ def rows():
 
     known, free = family("logistic", scale=1), family("logistic")
     priors = {"location": Normal(0, 10), "scale": Gamma(2, 1)}
-    yield beside_quad("posterior, 1 parameter", lambda: ours(known, y, Cauchy(0, 1)), lambda: [by_quad(one, -2, 6)])
-    yield beside_quad("posterior, 2 parameters", lambda: ours(free, y, priors), margins)
-    for count, fields in ((1, {"fix": "scale=1", "prior": "cauchy(0, 1)"}), (2, {"prior": "jeffreys"})):
-        whole = best_time(lambda fields=fields: calculate("bayes", y=y, family="logistic", **fields))
-        yield Row(f"bayes, the whole report, {count} free", whole, target=None)
-    for size, n in ((3, 50), (10, 200), (4, 5000)):
-        yield beside_emcee(size, n)
+    yield beside_quad("`bayes`, 1 parameter", lambda: ours(known, y, Cauchy(0, 1)), lambda: [by_quad(one, -2, 6)])
+    yield beside_quad("`bayes`, 2 parameters", lambda: ours(free, y, priors), margins)
+    yield beside_emcee(10, 200)

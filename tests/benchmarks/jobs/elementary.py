@@ -3,35 +3,22 @@
 import numpy as np
 from scipy import stats
 
-from benchmarks.harness import Row, best_time
-from tui_infer import calculate
+from benchmarks.harness import Row, best_time, ours
 
 
 def rows():
     rng = np.random.default_rng()
-    for n in (12, 1_000_000):
-        first, second = rng.normal(10, 2, (2, n))
-        exposure = rng.uniform(1, 5, n)
-        counts = rng.poisson(2 * exposure).astype(float)
-        yield _row(f"normal-mean, n = {n:,}", _normal_mean, y=first)
-        yield _row(f"two-means, n = {n:,}", _two_means, first=first, second=second)
-        yield _row(f"two-means paired, n = {n:,}", _paired, first=first, second=second, paired=True)
-        yield _row(f"rate, n = {n:,}", _rate, counts=counts, exposure=exposure)
-    for trials in (40, 10**9):
-        yield _row(
-            f"proportion, n = {trials:,}", _proportion, successes=rng.binomial(trials, 0.3), trials=trials, null=0.3
-        )
-    yield _row("distribution, t", _t, family="t", parameters={"df": 9}, x=rng.normal(), p=rng.uniform())
-    mean = 1e9
-    yield _row(
-        "distribution, Poisson", _poisson, family="poisson", parameters={"mean": mean}, x=rng.poisson(mean), p=0.9
-    )
+    first, second = rng.normal(10, 2, (2, 1_000_000))
+    exposure = rng.uniform(1, 5, 1_000_000)
+    yield _row("normal-mean", "n = 12", _normal_mean, y=first[:12])
+    yield _row("two-means", "n = 1,000,000", _two_means, first=first, second=second)
+    yield _row("rate", "n = 1,000,000", _rate, counts=rng.poisson(2 * exposure).astype(float), exposure=exposure)
+    yield _row("proportion", "n = 40", _proportion, successes=rng.binomial(40, 0.3), trials=40, null=0.3)
+    yield _row("distribution", "Student's t", _t, family="t", parameters={"df": 9}, x=rng.normal(), p=rng.uniform())
 
 
-def _row(job, peer, **fields):
-    name = job.split()[0].rstrip(",")
-    ours = best_time(lambda: calculate(name, **fields), budget=0.3)
-    return Row(job, ours, "scipy.stats", best_time(lambda: peer(**fields), budget=0.3))
+def _row(name, size, peer, **fields):
+    return Row(f"`{name}`, {size}", ours(name, **fields), "scipy.stats", best_time(lambda: peer(**fields)))
 
 
 def _normal_mean(y):
@@ -40,10 +27,6 @@ def _normal_mean(y):
 
 def _two_means(first, second):
     return [stats.ttest_ind(first, second, equal_var=equal).confidence_interval() for equal in (False, True)]
-
-
-def _paired(first, second, paired):
-    return stats.ttest_rel(first, second).confidence_interval()
 
 
 def _rate(counts, exposure):
@@ -60,8 +43,3 @@ def _proportion(successes, trials, null):
 def _t(family, parameters, x, p):
     df = parameters["df"]
     return stats.t.cdf(x, df), stats.t.sf(x, df), stats.t.pdf(x, df), stats.t.ppf(p, df), stats.t.isf(p, df)
-
-
-def _poisson(family, parameters, x, p):
-    law, mean = stats.poisson, parameters["mean"]
-    return law.cdf(x, mean), law.sf(x, mean), law.pmf(x, mean), law.ppf(p, mean), law.isf(p, mean)

@@ -26,13 +26,16 @@ from tui_infer.ui.forms.bench import Bench
 
 HEADINGS = ["Calculator", "Python", "Form", "Command", "Large: Python", "Form", "Command"]
 ROWS = 100_000
+_BRIEF = 0.1  # seconds for which a form is run again
 WITHOUT_DATA = {
     "coverage": {"family": "gamma", "truth": "shape=2, rate=1", "n": "20", "reps": str(ROWS)},
+    "power": {"design": "two-means", "difference": "0.02", "sd": "1", "power": "0.9"},
     "distribution": {"family": "poisson", "parameters": "mean=1e9", "p": "0.999"},
 }
 COLUMNS = {
     "bayes": {"y": "wait", "family": "gamma", "prior": "jeffreys"},
     "binomial-index": {"y": "caught"},
+    "bootstrap": {"statistic": "mean(y)/mean(wait)", "reps": "1000"},
     "contingency": {"rows": "count", "columns": "arm"},
     "correlation": {"x": "x", "y": "y"},
     "empirical-bayes": {"estimates": "y", "se": "wait"},
@@ -41,8 +44,10 @@ COLUMNS = {
     "glm": {"formula": "ill ~ x + arm + wait", "family": "binomial"},
     "matched-pairs": {"first": "ill", "second": "later"},
     "mixed": {"formula": "y ~ x + arm + (x | id)"},
+    "multiple-tests": {"p": "p"},
     "nonlinear": {"formula": "y ~ a + b*exp(c*x)", "start": "a=0, b=1, c=1"},
     "normal-mean": {"y": "y"},
+    "permutation": {"y": "y", "group": "arm", "reps": "1000"},
     "poisson-fit": {"counts": "count"},
     "proportion": {"y": "ill"},
     "rate": {"counts": "count", "exposure": "wait"},
@@ -61,7 +66,7 @@ def write_data(path):
     columns = {"x": x, "y": 1 + 2 * np.exp(0.7 * x) + rng.normal(size=ROWS), "wait": rng.gamma(3, 1, ROWS) + 0.01}
     columns |= {"ill": rng.binomial(1, 0.2 + x / 5), "later": rng.binomial(1, 0.4, ROWS), "count": rng.poisson(3, ROWS)}
     columns |= {"caught": rng.binomial(60, 0.3, ROWS), "arm": rng.choice(["a", "b"], ROWS), "id": index // 5}
-    pd.DataFrame(columns | {"site": index % 100}).round(4).to_csv(path, index=False)
+    pd.DataFrame(columns | {"site": index % 100, "p": rng.random(ROWS)}).round(4).to_csv(path, index=False)
 
 
 async def form_time(name, given, folder):
@@ -71,7 +76,7 @@ async def form_time(name, given, folder):
     async with app.run_test() as pilot:
         await pilot.press("ctrl+f")
         bench = app.screen.query_one(Bench)
-        while len(times) < 2 or sum(times) < 0.5:
+        while len(times) < 2 or sum(times) < _BRIEF:
             start = time.perf_counter()
             bench.action_run()
             while not (bench.job.done and bench.result is bench.job.result and bench.result.plots is not None):
@@ -85,10 +90,10 @@ async def form_time(name, given, folder):
 def times(name, given, folder):
     calculator = find_calculator(name)
     command = [TUTOR, "calc", name, *(word for field, text in given.items() for word in (f"--{field}", text))]
-    in_python = best_time(lambda: calculator.run(given), budget=0.5)
+    in_python = best_time(lambda: calculator.run(given))
     with patch("textual.screen.UPDATE_PERIOD", 1 / 1000):  # as the command has it
         in_form = asyncio.run(form_time(name, given, folder))
-    as_command = best_time(lambda: subprocess.run(command, check=True, capture_output=True), budget=0.5)
+    as_command = best_time(lambda: subprocess.run(command, check=True, capture_output=True))
     return [shown(each, "s") for each in (in_python, in_form, as_command)]
 
 

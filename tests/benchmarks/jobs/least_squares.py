@@ -6,8 +6,7 @@ import statsmodels.formula.api as smf
 from scipy.optimize import brentq, curve_fit
 from scipy.stats import t as student
 
-from benchmarks.harness import Row, best_time, r_time
-from tui_infer import calculate
+from benchmarks.harness import Row, best_time, ours
 
 START = {"a": 1.5, "b": 4.0, "k": 0.5}
 
@@ -17,15 +16,9 @@ def rows():
         yield linear_row(size, width)
     for size in (50, 100_000):
         data = decay_data(size)
-        ours = time_nonlinear(data)
-        job = f"nonlinear with profile limits, {size:,} rows"
-        yield Row(job, ours, "curve_fit, profiled with brentq", best_time(lambda data=data: profile_curve_fit(**data)))
-        bare = best_time(lambda data=data: curve_fit(decay, data["x"], data["y"], list(START.values())))
-        yield Row(job, ours, "curve_fit, which gives no limits", bare, target=None)
-    data = decay_data(60)
-    setup = "library(MASS); " + "; ".join(f"{name} <- c({str(each.tolist())[1:-1]})" for name, each in data.items())
-    theirs = r_time(setup, "confint(nls(y ~ a + b*exp(-k*x), start = list(a = 1.5, b = 4, k = 0.5)))")
-    yield Row("nonlinear with profile limits, 60 rows", time_nonlinear(data), "R nls and confint", theirs)
+        mine = ours("nonlinear", data=data, formula="y ~ a + b*exp(-k*x)", start=START)
+        theirs = best_time(lambda data=data: profile_curve_fit(**data))
+        yield Row(f"`nonlinear`, {size:,} rows", mine, "curve_fit, profiled with brentq", theirs)
 
 
 def linear_row(size, width):
@@ -39,8 +32,8 @@ def linear_row(size, width):
         fit = smf.ols(formula, frame).fit()
         return fit.conf_int(), fit.pvalues, fit.HC0_se, fit.rsquared
 
-    ours = best_time(lambda: calculate("regression", data=frame, formula=formula))
-    return Row(f"regression, {size:,} rows by {width}", ours, "statsmodels", best_time(theirs))
+    mine = ours("regression", data=frame, formula=formula)
+    return Row(f"`regression`, {size:,} rows by {width}", mine, "statsmodels", best_time(theirs))
 
 
 def decay(x, a, b, k):
@@ -51,10 +44,6 @@ def decay_data(size):
     rng = np.random.default_rng(size)
     x = rng.uniform(0, 10, size)
     return {"x": x, "y": decay(x, 1, 5, 0.35) + rng.normal(0, 0.2, size)}
-
-
-def time_nonlinear(data):
-    return best_time(lambda: calculate("nonlinear", data=data, formula="y ~ a + b*exp(-k*x)", start=START))
 
 
 def profile_curve_fit(x, y):

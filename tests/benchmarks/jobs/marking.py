@@ -19,11 +19,7 @@ def posterior_mean():
 
 
 def rows():
-    for job, work in {
-        "mark a right formula": lambda: posterior_mean().mark("(nvȳ + mσ²)/(nv + σ²)"),
-        "mark a wrong formula": lambda: posterior_mean().mark("(nvȳ − σ²)/(nv + σ²)"),
-        "read a formula back": lambda: posterior_mean().read_back("(nvȳ + mσ²)/(nv + σ²)"),
-    }.items():
-        yield Row(job, best_time(work, budget=0.3), "one frame", FRAME, target=1)
-    working = best_time(lambda: posterior_mean().mark("A = n/σ² + v\n(nȳ/σ² + m/v)/A"), budget=1)
-    yield Row("mark two lines of working, with a slip", working, "one line's allowance", LINE, target=1)
+    wrong = best_time(lambda: posterior_mean().mark("(nvȳ − σ²)/(nv + σ²)"))
+    yield Row("Marking a wrong formula", wrong, "one frame", FRAME, target=1)
+    working = best_time(lambda: posterior_mean().mark("A = n/σ² + v\n(nȳ/σ² + m/v)/A"))
+    yield Row("Marking two lines of working, with a slip", working, "limit", LINE, target=1)

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Row, best_time, r_time_on
-from tui_infer import calculate
+from benchmarks.harness import Row, ours, r_time_on
 
 FORMULA = "y ~ x + arm + (x | g)"
 
@@ -18,8 +17,8 @@ def frame(groups, size=10):
 
 
 def rows():
-    for groups in (20, 500, 5000):
+    for groups in (500, 5000):
         data = frame(groups)
-        ours = best_time(lambda data=data: calculate("mixed", data=data, formula=FORMULA))
+        mine = ours("mixed", data=data, formula=FORMULA)
         theirs = r_time_on(data, "lmerTest", f"f <- lmer({FORMULA}, d); summary(f); anova(f, type = 2); ranef(f)")
-        yield Row(f"mixed, random slopes, {groups:,} groups of 10", ours, "R lmerTest", theirs)
+        yield Row(f"`mixed`, random slopes, {groups:,} groups of 10", mine, "R lmerTest", theirs)

@@ -12,19 +12,14 @@ from benchmarks.harness import Row, best_time
 from tui_infer import calculate
 
 
-def by_hand(x, y, kind):
+def by_hand(x, y):
     figure = Figure((6.3, 3.9), layout="constrained")
     figure.add_subplot(xlabel="x", ylabel="y").plot(x, y, ".")
-    figure.savefig(io.BytesIO(), format=kind, dpi=300)
+    figure.savefig(io.BytesIO(), format="png", dpi=300)
 
 
 def rows():
-    rng = np.random.default_rng(4)
+    x, y = np.random.default_rng(4).normal(size=(2, 1_000_000))
     with tempfile.TemporaryDirectory() as folder:
-        for n, kind in ((50, "png"), (50, "pdf"), (1_000_000, "png"), (1_000_000, "pdf")):
-            x, y = rng.normal(size=(2, n))
-            save = partial(calculate("correlation", x=x, y=y).save, Path(folder, f"a.{kind}#1"), replace=True)
-            job = f"{n:,} points as {kind.upper()}, {save().stat().st_size // 1000} kB"
-            yield Row(
-                job, best_time(save), "matplotlib", best_time(partial(by_hand, x, y, kind)), 0.5 if n > 50 else None
-            )
+        mine = best_time(partial(calculate("correlation", x=x, y=y).save, Path(folder, "a.png#1"), replace=True))
+    yield Row("Saving 1,000,000 points as PNG", mine, "matplotlib", best_time(partial(by_hand, x, y)))

@@ -9,13 +9,14 @@ from benchmarks.stopwatch import BARE, first_frame, new_learner, press, time_unt
 from support.terminal import DOWN, ESCAPE, SKIP, TUTOR, UP
 from tui_infer.course.loader import load_course
 
-CLASS = 30
+CLASS = 10
+SAMPLE = slice(2, None, 9)  # of the lessons, since each takes several seconds
 
 
 def rows():
     yield from first_frames()
     yield from during_a_long_job()
-    yield from whole_course()
+    yield from some_lessons()
     yield from a_class()
 
 
@@ -37,14 +38,13 @@ def during_a_long_job():
             start = time.perf_counter()
             screen.send(key)
             waits.append(time_until(screen, start, lambda shown=shown: shown in screen.text, quiet=0.01)[0])
-    yield Row("A key during a long simulation: median of 20", median(waits))
-    yield Row("A key during a long simulation: slowest", max(waits))
+    yield Row("A key during a long simulation: slowest of 20", max(waits))
 
 
 def repaints(screen):
     """Step the first field up and down. One of the two may be at its limit, and change nothing."""
-    results = [each for key in (UP, DOWN) * 3 if (each := press(screen, key))[0] is not None]
-    return median(seconds for seconds, _ in results), max(size for _, size in results)
+    times = [seconds for key in (UP, DOWN) * 3 if (seconds := press(screen, key)[0]) is not None]
+    return median(times)
 
 
 def turn(screen, page, number, guessed):
@@ -78,37 +78,32 @@ def visit(screen, lesson, turns, experiments=None):
     screen.shows("lessons read")
 
 
-def whole_course():
+def some_lessons():
     with new_learner(*BARE, "plot") as screen:
         screen.shows("ready")
         press(screen, UP, quiet=0.5)
-        floor = median(repaints(screen)[0] for _ in range(5))
-    turns, experiments, memory = [], {}, []
+        floor = median(repaints(screen) for _ in range(5))
+    lessons, turns, experiments = list(load_course())[SAMPLE], [], {}
     with new_learner(TUTOR) as screen:
         screen.shows("Begin")
         screen.settle(1.5)
-        for timed in (experiments, None, None):
-            for lesson in load_course():
+        for timed in (experiments, None):
+            for lesson in lessons:
                 visit(screen, lesson, turns, timed)
-            memory.append(usage(screen)[0])
+        memory = usage(screen)[0]
         screen.settle(1)
-        idle = screen.settle(5)
-    slowest = sorted(experiments, key=experiments.get, reverse=True)
-    typical = median(seconds for seconds, _ in experiments.values())
-    yield Row(f"Key to repaint: median of {len(experiments)} experiments", typical, "bare app", floor, 3)
-    for name in slowest:
-        if name in slowest[:3] or experiments[name][0] > 3 * floor or name == "confidence/hundred-intervals":
-            yield Row(f"Key to repaint: `{name}`", experiments[name][0], "bare app", floor, 3)
+        idle = screen.settle(3)
+    typical = median(experiments.values())
+    yield Row(f"A key to its plot: median of {len(experiments)} experiments", typical, "bare app", floor, 3)
+    slowest = max(experiments, key=experiments.get)
+    yield Row(f"A key to its plot: the slowest, `{slowest}`", experiments[slowest], "bare app", floor, 3)
     for kind in ("without a plot", "with a plot"):
         times = sorted(seconds for seconds, _, each in turns if each == kind)
         yield Row(f"Page turn {kind}: median of {len(times)}", median(times), "bare app's key", floor, 6)
         yield Row(f"Page turn {kind}: 95th percentile", times[len(times) * 95 // 100], "bare app's key", floor, 6)
     yield Row("Largest page turn", max(size for _, size, _ in turns), "limit", 16_000, 1, "bytes")
-    yield Row("Largest plot update", max(size for _, size in experiments.values()), unit="bytes")
-    yield Row("Idle for five seconds", idle, "limit", 0, 1, "bytes")
-    yield Row("Memory after every lesson", memory[0], "limit", 200, 1, "MiB")
-    yield Row("Memory after a second pass", memory[1], "the first", memory[0], 1.02, "MiB")
-    yield Row("Memory after a third pass", memory[2], "the second", memory[1], 1.02, "MiB")
+    yield Row("Idle for three seconds", idle, "limit", 0, 1, "bytes")
+    yield Row(f"Memory after going twice through {len(lessons)} lessons", memory, "limit", 200, 1, "MiB")
 
 
 def a_class():

@@ -1,13 +1,9 @@
 """survival, and glm with strata, beside R's survival package. Ours has profile limits too, and Cox's has its check."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from benchmarks.harness import Row, best_time, r_time_on
-from tui_infer import calculate
+from benchmarks.harness import Row, ours, r_time_on
 
 _TERMS = "x1 + x2 + x3 + x4"
 
@@ -19,21 +15,16 @@ def rows():
         failure, censoring = 300 * rng.weibull(1.3, n) * np.exp(-eta), rng.uniform(0, 1000, n)
         frame["t"], frame["e"] = np.ceil(np.minimum(failure, censoring)), 1 * (failure < censoring)
         for model, peer in (("cox", "coxph"), ("weibull", "survreg")):
-            ours = best_time(
-                partial(calculate, "survival", data=frame, formula=f"t ~ {_TERMS}", status="e", model=model)
-            )
+            mine = ours("survival", data=frame, formula=f"t ~ {_TERMS}", status="e", model=model)
             theirs = r_time_on(frame, "survival", f"drop1({peer}(Surv(t, e) ~ {_TERMS}, d), test = 'Chisq')")
-            yield Row(f"survival, {model}, each term tested, {n:,} rows with ties", ours, f"R {peer}, drop1", theirs)
+            yield Row(f"`survival`, {model.title()}, {n:,} rows with ties", mine, f"R {peer}, drop1", theirs)
 
-    for sets, size in ((5000, 4), (100, 200)):
-        frame, eta = _predictors(rng, sets * size)
-        frame["s"] = np.arange(sets * size) // size
-        chosen = (eta + rng.gumbel(size=len(eta))).reshape(sets, size)
-        frame["y"] = 1 * (chosen == chosen.max(axis=1)[:, None]).ravel() if size == 4 else rng.binomial(1, expit(eta))
-        ours = best_time(partial(calculate, "glm", data=frame, formula=f"y ~ {_TERMS}", family="binomial", strata="s"))
-        work = f"drop1(clogit(y ~ {_TERMS} + strata(s), d), ~ {_TERMS}, test = 'Chisq')"
-        job = f"glm with strata, each term tested, {sets:,} sets of {size}"
-        yield Row(job, ours, "R clogit, drop1", r_time_on(frame, "survival", work))
+    frame, eta = _predictors(rng, 20_000)
+    chosen = (eta + rng.gumbel(size=len(eta))).reshape(-1, 4)
+    frame["s"], frame["y"] = np.arange(len(eta)) // 4, 1 * (chosen == chosen.max(axis=1)[:, None]).ravel()
+    mine = ours("glm", data=frame, formula=f"y ~ {_TERMS}", family="binomial", strata="s")
+    theirs = r_time_on(frame, "survival", f"drop1(clogit(y ~ {_TERMS} + strata(s), d), ~ {_TERMS}, test = 'Chisq')")
+    yield Row("`glm` with `strata`, 5,000 sets of 4", mine, "R clogit, drop1", theirs)
 
 
 def _predictors(rng, n):
