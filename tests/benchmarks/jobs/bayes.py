@@ -5,9 +5,9 @@ The peer is told where the mass lies, and has its log density written out in pla
 vectorised density.
 """
 
-import importlib.util
 import math
 
+import emcee
 import numpy as np
 from scipy import integrate, optimize
 
@@ -61,14 +61,10 @@ def beside_emcee(size, n):
         return -n * theta[:, -1] - ((y - theta[:, :-1] @ x.T) ** 2).sum(axis=1) / (2 * np.exp(2 * theta[:, -1]))
 
     effective = min(row["ess_bulk"] for row in mine().tables["mixing"].values())
-    theirs = None
-    if importlib.util.find_spec("emcee"):
-        import emcee
-
-        sampler, began = emcee.EnsembleSampler(32, size, log_density, vectorize=True), cpu_time()
-        sampler.run_mcmc([*np.linalg.lstsq(x, y)[0], 0] + rng.normal(size=(32, size)) / n**0.5, 5000)
-        spent, chains = cpu_time() - began, sampler.get_chain(discard=500).T
-        theirs = spent * 4000 / min(Draws(each).bulk_size for each in chains)
+    sampler, began = emcee.EnsembleSampler(32, size, log_density, vectorize=True), cpu_time()
+    sampler.run_mcmc([*np.linalg.lstsq(x, y)[0], 0] + rng.normal(size=(32, size)) / n**0.5, 5000)
+    spent, chains = cpu_time() - began, sampler.get_chain(discard=500).T
+    theirs = spent * 4000 / min(Draws(each).bulk_size for each in chains)
     ours = best_time(mine) * 4000 / effective
     return Row(f"`bayes`, 4,000 effective draws, {size} parameters, n = {n:,}", ours, "emcee", theirs)
 
