@@ -13,7 +13,7 @@ import pytest
 
 from support.terminal import DOWN, QUIT, SKIP, TUTOR, RealTerminal, is_running, wait_for
 from tui_infer.study.events import Event
-from tui_infer.study.store import Store
+from tui_infer.study.store import Store, default_path
 
 LONG_JOB = [
     "calc",
@@ -133,6 +133,9 @@ def test_a_signal_restores_the_terminal_and_keeps_what_was_typed(ending):
     assert modes & termios.ECHO and modes & termios.ICANON
     last = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", screen.written))
     assert [last[mode] for mode in (b"1049", b"25", b"2004")] == [b"l", b"h", b"l"]  # screen, cursor, marked pastes
+    if ending != signal.SIGHUP:  # one return to the page is enough, and each costs a start
+        assert "3 + 1.9" in [event.text for event in Store(default_path()).read()]
+        return
     with RealTerminal(TUTOR, "learn") as screen:
         screen.shows("page 4 of", "3 + 1.9")
 
