@@ -41,7 +41,7 @@ def variance_function() -> Formula:
         answer="mu + mu^2/r",
         symbols={"mu": (0.5, 8), "r": (1, 9)},
         called=["V", "V(mu)"],
-        known={"k(theta)": "-r log(1 - exp(theta))"},
+        known={"p": "mu/(mu + r)"},
         traps=[
             Trap("mu - mu^2/r", "That is a binomial count's, out of r. Check the sign in k(θ)."),
             Trap("mu + r mu^2", "Here r divides. As it grows, the law should become Poisson."),
