@@ -28,7 +28,7 @@ def problem():
 
 @each_problem
 def test_it_passes_the_check(file):
-    assert check_problem(file, course(), seeds=30) == []  # `tui-infer check` tries 100
+    assert check_problem(file, course(), seeds=5) == []  # .ci/run tries 100
 
 
 @each_problem

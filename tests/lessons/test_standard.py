@@ -25,7 +25,7 @@ def test_nine_in_ten_numbers_and_intervals_are_fresh_in_review():
 
 @each_lesson
 def test_it_passes_the_check(lesson):
-    assert check_lesson(lesson, course(), seeds=30) == []  # `tui-infer check` tries 100
+    assert check_lesson(lesson, course(), seeds=5) == []  # .ci/run tries 100
 
 
 @each_lesson
