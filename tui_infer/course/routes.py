@@ -63,7 +63,8 @@ ROUTES = {
             others="questions-and-models confidence posterior linear-model nonlinear-regression rates-and-proportions "
             "sufficiency exponential-families two-by-two stratified-tables matched-pairs binary-deviance score "
             "information large-samples three-tests several-parameters profile-likelihood separation wrong-model "
-            "estimating-equations quasi-likelihood gee linear-hypotheses multiple-testing bootstrap randomisation",
+            "priors empirical-bayes estimating-equations quasi-likelihood gee linear-hypotheses multiple-testing "
+            "bootstrap randomisation",
         ),
     )
 }
