@@ -16,7 +16,7 @@ from tui_infer.ui.ordering import settled
 # Where the tutor opens, the terminal's size, and the keys that are pressed.
 SCENES = {
     "lesson": ("lesson", "three-tests", (128, 47), [*["ctrl+n"] * 10, "b"]),
-    "calculator": ("calculator", "glm", (128, 44), []),
+    "calculator": ("calculator", "glm", (128, 48), []),
 }
 
 
