@@ -88,3 +88,14 @@ def test_a_posterior_with_a_covariate_is_the_normal_one():
 def test_what_is_in_doubt_is_refused(fields, message):
     with pytest.raises(UserError, match=message):
         calculate("fit", y=WEEKS, **fields)
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"), [("survival", {"formula": "weeks ~ 1"}), ("fit", {"y": "weeks", "family": "exponential"})]
+)
+def test_a_status_of_1_and_2_is_not_taken_for_events_when_where_leaves_only_its_ones(name, fields):
+    with pytest.raises(UserError, match="2"):
+        calculate(name, data={**DATA, "seen": SEEN + 1}, status="seen", where="weeks > 24", **fields)
+    kept = calculate(name, data=DATA, status="seen", where="seen == 1", **fields)
+    cut = calculate(name, data={key: each[SEEN == 1] for key, each in DATA.items()}, status="seen", **fields)
+    np.testing.assert_equal(kept.tables, cut.tables)

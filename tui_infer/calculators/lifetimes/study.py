@@ -105,7 +105,7 @@ def read_study(
 
 def _read_status(data: DataTable, status: str, event: str | None) -> tuple[Array, str, list[Notice]]:
     """Which rows are events, in numbers and in words. That is never guessed."""
-    factor = data.factor(status)
+    factor = data.status(status)
     if event is not None or not factor.levels:
         events = read_events(factor, event, quoted(status), "status")
         return events.happened, f"{status} = {events.label}", []

@@ -83,7 +83,7 @@ def _seen(table: DataTable, column: str, rows: int) -> Array:
     """1 where y was seen, 0 where it is censored, and NaN where that is missing."""
     from tui_infer.inputs.tables import plain_events
 
-    factor = table.factor(column)
+    factor = table.status(column)
     if len(factor.codes) != rows:
         raise UserError(f"there are {len(factor.codes):,}, and y has {rows:,}. Give one for each value.", "status")
     seen, strange = plain_events(factor)

@@ -127,6 +127,14 @@ class DataTable:
         """The column as levels: in order of value if all are numbers or dates, and otherwise in the order of text."""
         return self._column(name).factor()
 
+    def status(self, name: str) -> Factor:
+        """As `factor`, but a lone level keeps the whole file's: 1 beside 2 may mean the opposite of 1 beside 0."""
+        factor = self.factor(name)
+        if len(factor.levels) != 1 or self._kept is None or name in self._computed:
+            return factor
+        whole = self._columns[self.resolve(name)].factor()
+        return Factor(whole.codes[self._kept], whole.levels)
+
     def summary(self, name: str) -> ColumnSummary:
         """How the column is read. A value that a calculator would refuse is no error here."""
         column = self._column(name := self.resolve(name))
