@@ -239,7 +239,7 @@ def margin() -> Formula:
         answer="m log(psi) - (m + n + 1) log(psi s + t)",
         symbols={"psi": (0.3, 4), "m": (2, 12), "n": (2, 12), "s": (1, 9), "t": (1, 9)},
         up_to_constant_in="psi",
-        known={"lambda_hat": "(m + n)/(psi s + t)"},
+        known={"lambda_hat": "(m + n)/(psi s + t)", "j": "(psi s + t)^2/(m + n)"},
         traps=[
             Trap("m log(psi) - (m + n) log(psi s + t)", "That is the profile, the ridge's height. Its width varies."),
             Trap("m log(psi) - (m + n - 1) log(psi s + t)", "Subtract ½ log j: more information is a thinner ridge."),
