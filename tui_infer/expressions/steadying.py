@@ -2,9 +2,8 @@
 
 from itertools import permutations
 
-from tui_infer.expressions.nodes import Node, apply, number, walk
-
-_ONE = number(1)
+from tui_infer.expressions.algebra import ONE
+from tui_infer.expressions.nodes import Node, apply, walk
 
 
 def steadied(expression: Node) -> Node:
@@ -23,7 +22,7 @@ def _logged(head: str, parts: tuple[Node, ...]) -> Node | None:
         case "log":
             return parts[0]
         case "log1p":
-            return apply("+", _ONE, *parts)
+            return apply("+", ONE, *parts)
         case "xlogy":
             return apply("^", *parts[::-1])
     return None
@@ -60,7 +59,7 @@ def _complement(node: Node) -> Node | None:
     if share.head in ("Phi", "expit"):
         return apply(share.head, apply("neg", *share.operands))
     if share.head == "/" and (exponent := _exponent_beside_one(share.operands[1])):
-        return {_ONE: apply("expit", exponent), apply("exp", exponent): apply("expit", apply("neg", exponent))}.get(
+        return {ONE: apply("expit", exponent), apply("exp", exponent): apply("expit", apply("neg", exponent))}.get(
             share.operands[0]
         )
     return None
@@ -74,7 +73,7 @@ def _exponent_beside_one(node: Node) -> Node | None:
 
 def _beside_one(node: Node) -> Node | None:
     pairs = permutations(node.operands) if node.head == "+" and len(node.operands) == 2 else ()
-    return next((other for one, other in pairs if one == _ONE), None)
+    return next((other for one, other in pairs if one == ONE), None)
 
 
 def _meaning(node: Node) -> Node:

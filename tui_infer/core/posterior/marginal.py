@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from tui_infer.core.arrays import Array
 from tui_infer.core.floats import TINY
 from tui_infer.core.numerics import find_root, infinities_allowed
+from tui_infer.core.posterior.credible import EqualTailed
 from tui_infer.core.posterior.quadrature import TO_INTEGRAL, WEIGHTS, Integrals, nodes
 
 _CLEAR = 0.7  # a valley, as a share of the lower of the heights either side
@@ -18,7 +19,7 @@ _LEAST_SHARE = 0.01  # of the mass, for a mode to be worth a mention
 _PRECISION = 1e-12  # of a quantile within its panel: below the quadrature's error
 
 
-class Marginal:
+class Marginal(EqualTailed):
     """A `mean` or `sd` that diverges is infinite. With both tails too heavy for a mean, the two are NaN."""
 
     def __init__(self, log_density: Callable[[Array], Array], integral: Integrals) -> None:
@@ -56,10 +57,6 @@ class Marginal:
         left, right = self._ends[k]
         u = left + (right - left) * (find_root(excess, -1, 1, _PRECISION) + 1) / 2
         return float(self._integral.value(u, 0)[0])
-
-    def interval(self, level: float = 0.95) -> tuple[float, float]:
-        """Equal-tailed credible limits."""
-        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     @property
     def median(self) -> float:

@@ -11,6 +11,7 @@ from tui_infer.core.distributions import first_whole_number
 from tui_infer.core.floats import TINY
 from tui_infer.core.model import Observations
 from tui_infer.core.numerics import find_root_from, infinities_allowed
+from tui_infer.core.posterior.credible import EqualTailed
 from tui_infer.core.posterior.joint import Posterior
 
 _TIE = 1e-9  # of a probability, so that the quadrature's error does not break an exact tie
@@ -18,7 +19,7 @@ _LARGEST = np.finfo(float).max
 _PRECISION = 1e-7  # of a quantile, in interquartile ranges: beyond the figures shown
 
 
-class Predictive:
+class Predictive(EqualTailed):
     """Every model gives a `density`. Only a built-in family, whose `law` is known, gives the rest."""
 
     def __init__(self, posterior: Posterior) -> None:
@@ -49,9 +50,6 @@ class Predictive:
         start = min(max(start, TINY), 1 / TINY)  # a positive variable is sought in logs
         step = min(spread / start, 1) or 1.0
         return float(np.exp(_crossing(lambda log: self.cdf(float(np.exp(log))) - p, math.log(start), step)))
-
-    def interval(self, level: float = 0.95) -> tuple[float, float]:
-        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def _least_count(self, p: float, start: float) -> float:
         def reached(count: Array) -> np.bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_infer.core.arrays import Array
+from tui_infer.core.posterior.credible import EqualTailed
 from tui_infer.core.posterior.diagnostics import Draws
 from tui_infer.core.posterior.sampling.outskirts import Outskirt
 
@@ -16,7 +17,7 @@ _CLEAR = 0.7  # a valley, as a share of the lower of the heights either side
 _BY_CHANCE = 4.0  # standard errors of a count
 
 
-class Margin(Draws):
+class Margin(Draws, EqualTailed):
     """A `mean` or `sd` that diverges is infinite. One that is undefined, or rests on too few draws, is NaN."""
 
     def __init__(self, values: Array, sides: tuple[Outskirt, Outskirt], log_total: float) -> None:
@@ -26,10 +27,6 @@ class Margin(Draws):
     @property
     def median(self) -> float:
         return self.quantile(0.5)
-
-    def interval(self, level: float = 0.95) -> tuple[float, float]:
-        """Equal-tailed credible limits."""
-        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
 
     def lacks(self, order: int) -> list[float]:
         """The infinities towards which this moment was seen to diverge."""
